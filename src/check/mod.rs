@@ -1,0 +1,36 @@
+//! Decides whether an output is right: by comparison, or by the problem's checker or interactor.
+
+mod comparison;
+
+pub use comparison::Compare;
+pub(crate) use comparison::Comparison;
+
+use crate::program::Source;
+
+/// How a checker or an interactor is called, and how it answers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Protocol {
+    /// `checker INPUT OUTPUT ANSWER`; exit 0 accepts, 1 and 2 reject.
+    Testlib,
+    /// `checker INPUT ANSWER FEEDBACK/` with the output on stdin; exit 42 accepts, 43 rejects.
+    Kattis,
+}
+
+/// How a problem's outputs are checked.
+#[derive(Clone, Debug)]
+pub(crate) enum Check {
+    Compare(Comparison),
+    /// Every one of these must accept.
+    Checkers(Vec<Checker>),
+    Interactor(Checker),
+}
+
+/// A program that judges outputs.
+#[derive(Clone, Debug)]
+pub(crate) struct Checker {
+    pub(crate) source: Source,
+    /// When unstated, it is found out by trying the program.
+    pub(crate) protocol: Option<Protocol>,
+}

@@ -1,0 +1,109 @@
+//! Bytes that may be too many to hold: an input, an answer or a program's output.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::os::unix::fs::FileExt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::text::Cleaner;
+
+const BUFFER: usize = 64 << 10;
+
+/// Cheap to clone, and read by streaming, as often as needed.
+#[derive(Clone, Debug)]
+pub(crate) enum Data {
+    /// In memory.
+    Bytes(Arc<[u8]>),
+    /// A file, byte for byte.
+    File(PathBuf),
+    /// A file read as clean text: no BOM, UTF-8 for UTF-16, LF for CRLF.
+    Cleaned(PathBuf),
+    /// An open file that may have no name.
+    Open(Arc<File>),
+}
+
+impl Data {
+    /// A reader from the first byte. An error in opening names the file.
+    pub(crate) fn reader(&self) -> io::Result<Box<dyn BufRead + Send>> {
+        Ok(match self {
+            Self::Bytes(bytes) => Box::new(Cursor::new(Arc::clone(bytes))),
+            Self::File(path) => Box::new(BufReader::with_capacity(BUFFER, open(path)?)),
+            Self::Cleaned(path) => Box::new(Cleaner::new(open(path)?)),
+            Self::Open(file) => {
+                Box::new(BufReader::with_capacity(BUFFER, Positioned { file: Arc::clone(file), at: 0 }))
+            }
+        })
+    }
+
+    /// The stored size, which for [`Data::Cleaned`] is only near the size read. 0 if unreadable.
+    pub(crate) fn size(&self) -> u64 {
+        match self {
+            Self::Bytes(bytes) => bytes.len() as u64,
+            Self::File(path) | Self::Cleaned(path) => path.metadata().map_or(0, |m| m.len()),
+            Self::Open(file) => file.metadata().map_or(0, |m| m.len()),
+        }
+    }
+
+    /// The first `most` bytes.
+    pub(crate) fn head(&self, most: usize) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.reader()?.take(most as u64).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    /// All of it, in memory.
+    pub(crate) fn to_vec(&self) -> io::Result<Vec<u8>> {
+        self.head(usize::MAX)
+    }
+
+    /// The file that holds it, if that has a name.
+    pub(crate) fn path(&self) -> Option<&Path> {
+        match self {
+            Self::File(path) | Self::Cleaned(path) => Some(path),
+            Self::Bytes(_) | Self::Open(_) => None,
+        }
+    }
+}
+
+impl Default for Data {
+    fn default() -> Self {
+        Self::Bytes(Arc::default())
+    }
+}
+
+impl From<Vec<u8>> for Data {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self::Bytes(bytes.into())
+    }
+}
+
+impl From<&[u8]> for Data {
+    fn from(bytes: &[u8]) -> Self {
+        Self::Bytes(bytes.into())
+    }
+}
+
+impl From<&str> for Data {
+    fn from(text: &str) -> Self {
+        text.as_bytes().into()
+    }
+}
+
+fn open(path: &Path) -> io::Result<File> {
+    File::open(path).map_err(|error| io::Error::new(error.kind(), format!("{}: {error}", path.display())))
+}
+
+/// Reads a shared file without moving its offset.
+struct Positioned {
+    file: Arc<File>,
+    at: u64,
+}
+
+impl Read for Positioned {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.file.read_at(buffer, self.at)?;
+        self.at += count as u64;
+        Ok(count)
+    }
+}

@@ -1,0 +1,112 @@
+//! The one result type behind every report. Its JSON form is a promise: add fields, never rename.
+
+use serde::{Deserialize, Serialize};
+
+use crate::verdict::Verdict;
+
+/// The verdicts of some submissions on one problem.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct JudgeReport {
+    /// The version of this format.
+    pub schema: u32,
+    /// The problem's name.
+    pub problem: String,
+    /// The layers of confinement in force.
+    pub isolation: Vec<String>,
+    /// What was noticed about the problem.
+    #[serde(default)]
+    pub notes: Vec<String>,
+    /// One for each submission.
+    pub submissions: Vec<SubmissionResult>,
+}
+
+/// How one submission fared.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SubmissionResult {
+    /// Its path as given, or relative to the graded folder.
+    pub name: String,
+    /// Its language, if one could be told.
+    pub language: Option<String>,
+    /// JE if any case has that, else the verdict of the first failing case, else AC.
+    pub verdict: Verdict,
+    /// How many cases it passed.
+    pub passed: usize,
+    /// How many cases the problem has.
+    pub total: usize,
+    /// Its points, where points are given.
+    pub score: Option<f64>,
+    /// The most points to be had, where that is bounded.
+    #[serde(default)]
+    pub max_score: Option<f64>,
+    /// One line for each accommodation.
+    pub notes: Vec<String>,
+    /// Why no case ran: the compiler's message, say.
+    #[serde(default)]
+    pub message: Option<String>,
+    /// The time limit, with the language's allowance.
+    #[serde(default)]
+    pub time_limit_ms: Option<f64>,
+    /// The memory limit, with the language's allowance.
+    #[serde(default)]
+    pub memory_limit_kib: Option<u64>,
+    /// Its result on each group of cases, where the problem has groups.
+    #[serde(default)]
+    pub groups: Vec<GroupResult>,
+    /// The cases that ran, in order.
+    pub cases: Vec<CaseResult>,
+}
+
+/// How a submission fared on one group of cases.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct GroupResult {
+    /// Such as `secret/group1`.
+    pub name: String,
+    /// `None` if none of its cases ran.
+    pub verdict: Option<Verdict>,
+    /// Its points, where points are given.
+    pub score: Option<f64>,
+    /// The most points to be had, where that is bounded.
+    pub max_score: Option<f64>,
+}
+
+/// One run of a submission on one case.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct CaseResult {
+    /// Such as `sample/01`.
+    pub name: String,
+    /// The verdict.
+    pub verdict: Verdict,
+    /// CPU time, user and system.
+    pub cpu_ms: f64,
+    /// Time on the clock.
+    pub wall_ms: f64,
+    /// Peak resident memory.
+    pub memory_kib: u64,
+    /// Why it failed, or what the checker said.
+    pub message: Option<String>,
+    /// The points that the checker gave.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<f64>,
+    /// The share of the case's points that the checker gave, from 0 to 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score_multiplier: Option<f64>,
+    /// What to look at, for a failing case.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<Box<Evidence>>,
+}
+
+/// Excerpts from a failing run, each cut to a few lines and with control characters escaped.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Evidence {
+    /// The start of the input.
+    pub input: String,
+    /// The lines around the first difference, each marked `-` (expected), `+` (printed) or ` `.
+    pub diff: String,
+    /// The end of what it wrote to stderr.
+    pub stderr: String,
+}

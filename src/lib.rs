@@ -1,0 +1,40 @@
+//! An online-judge style test harness and grader.
+//!
+//! The modules stand on floors, and each uses only those below it: see `docs/architecture.md`.
+
+#![deny(missing_docs)]
+#![deny(clippy::undocumented_unsafe_blocks)]
+#![allow(dead_code, unused_imports)]
+
+#[cfg(not(target_os = "linux"))]
+compile_error!("assize runs on Linux (WSL2 included): it confines programs with Landlock and seccomp");
+
+mod atomic;
+mod data;
+mod interrupt;
+mod limits;
+mod progress;
+mod random;
+mod text;
+mod verdict;
+
+mod sandbox;
+mod shrink;
+
+mod program;
+mod puzzles;
+
+mod check;
+
+mod problem;
+
+mod judge;
+
+mod report;
+
+#[doc(hidden)]
+pub mod cli;
+
+pub use limits::{Limits, Rules};
+pub use progress::{Event, Progress};
+pub use verdict::Verdict;

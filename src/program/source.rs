@@ -1,0 +1,37 @@
+//! Where a program's code is, and what its problem says about building it.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+/// A program before it is built: one file, or a folder of them. It is only ever read.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Source {
+    pub(crate) path: PathBuf,
+    /// What reports call it.
+    pub(crate) name: String,
+    /// A language's name or tag (`cpp`, `python3`, `cpp14`, `pypy3`), where the problem states one.
+    pub(crate) language: Option<String>,
+    /// The main file or class, where the problem states one.
+    pub(crate) entry: Option<String>,
+    /// An ICPC `include/` folder, whose subfolder for the language is laid over the source.
+    pub(crate) overlay: Option<PathBuf>,
+    /// Further folders in which to look for an included header, such as `testlib.h`.
+    pub(crate) header_folders: Vec<PathBuf>,
+    /// Replacements for `{{name}}` in the text.
+    pub(crate) constants: BTreeMap<String, String>,
+}
+
+impl Source {
+    /// The file or folder at `path`, named by that path.
+    pub fn new(path: impl Into<PathBuf>) -> Self {
+        let path = path.into();
+        Self { name: path.to_string_lossy().into_owned(), path, ..Self::default() }
+    }
+
+    /// The same source under another name in reports.
+    #[must_use]
+    pub fn named(mut self, name: impl Into<String>) -> Self {
+        self.name = name.into();
+        self
+    }
+}

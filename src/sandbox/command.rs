@@ -1,0 +1,49 @@
+//! What to run, what it may read, and what it may use.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+/// The points at which a run is stopped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Caps {
+    /// CPU time of all its threads and processes.
+    pub(crate) cpu: Duration,
+    /// Time on the clock, not counting time spent queueing for a core.
+    pub(crate) wall: Duration,
+    /// Resident bytes of all its processes.
+    pub(crate) memory: u64,
+    /// Bytes in each of stdout, stderr and any other file.
+    pub(crate) output: u64,
+}
+
+impl Caps {
+    /// Caps with the usual wall-clock backstop: twice the CPU time and a second.
+    pub(crate) fn new(cpu: Duration, memory: u64, output: u64) -> Self {
+        Self { cpu, wall: cpu * 2 + Duration::from_secs(1), memory, output }
+    }
+}
+
+/// A command. It starts in its cell's folder, the only place that it can write to.
+///
+/// Its environment holds `HOME` and `TMPDIR` (that folder), a system `PATH`, a UTF-8 locale, and `env`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Command {
+    /// The path of the executable, then its arguments. No shell is involved.
+    pub(crate) argv: Vec<OsString>,
+    pub(crate) env: Vec<(OsString, OsString)>,
+    /// Files and folders that it may read and execute, beside the system's libraries and programs.
+    pub(crate) read: Vec<PathBuf>,
+    /// Whether it may start processes, as a compiler must. Threads are always allowed.
+    pub(crate) may_fork: bool,
+    pub(crate) caps: Caps,
+}
+
+impl Command {
+    /// A command that reads only the system and starts no process.
+    pub(crate) fn new(argv: Vec<OsString>, caps: Caps) -> Self {
+        Self { argv, env: Vec::new(), read: Vec::new(), may_fork: false, caps }
+    }
+}

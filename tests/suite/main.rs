@@ -1,0 +1,5 @@
+//! Tests through the real binary, one module for each topic. They share one executable to link once.
+
+#![allow(dead_code, unused_macros)]
+
+mod support;
