@@ -9,6 +9,7 @@
 #[cfg(not(target_os = "linux"))]
 compile_error!("assize runs on Linux (WSL2 included): it confines programs with Landlock and seccomp");
 
+mod archive;
 mod atomic;
 mod data;
 mod interrupt;
@@ -16,6 +17,7 @@ mod limits;
 mod progress;
 mod random;
 mod text;
+mod toml_file;
 mod verdict;
 
 mod sandbox;
