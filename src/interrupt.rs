@@ -13,3 +13,8 @@ pub fn interrupt() {
 pub(crate) fn interrupted() -> bool {
     REQUESTED.load(Ordering::Relaxed)
 }
+
+/// The flag behind [`interrupt`], for a signal handler to set.
+pub(crate) fn flag() -> &'static AtomicBool {
+    &REQUESTED
+}

@@ -16,6 +16,7 @@ mod interrupt;
 mod limits;
 mod progress;
 mod random;
+mod shard;
 mod text;
 mod toml_file;
 mod verdict;
@@ -39,4 +40,5 @@ pub mod cli;
 
 pub use limits::{Limits, Rules};
 pub use progress::{Event, Progress};
+pub use shard::Shard;
 pub use verdict::Verdict;

@@ -1,6 +1,82 @@
 //! The command line: arguments, one file for each command, exit codes. The only place that prints.
+//!
+//! A command is a module with a clap `Args` struct and `run(Args, &Console) -> Result<Outcome, Failure>`.
+
+mod console;
+mod exit;
+mod flags;
+mod signals;
+
+mod completions;
+mod man;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use console::Console;
+use exit::{Failure, Outcome};
+
+/// Declares the subcommands, in the order in which `--help` lists them.
+macro_rules! commands {
+    ($($name:ident => $module:ident,)*) => {
+        #[derive(clap::Subcommand)]
+        enum Command {
+            $($name(Box<$module::Args>),)*
+        }
+
+        impl Command {
+            fn run(self, console: &Console) -> Result<Outcome, Failure> {
+                match self {
+                    $(Self::$name(args) => $module::run(*args, console),)*
+                }
+            }
+        }
+    };
+}
+
+commands! {
+    Completions => completions,
+    Man => man,
+}
+
+/// Judge programs, find the smallest input on which they fail, and test the test cases
+#[derive(Parser)]
+#[command(name = "assize", bin_name = "assize", version, max_term_width = 100, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const AFTER_HELP: &str = "\
+Examples:
+  assize judge lights-out a.cpp        verdicts on the stored cases
+  assize stress lunch-stairs a.py      the smallest input that it gets wrong
+  assize grade ./homework class.zip    a whole class, into a gradebook
+
+Exit codes:
+  0 all is well, 1 it found something, 2 it could not do the job, 130 interrupted";
 
 /// Runs the command that the process's arguments name.
-pub fn main() -> std::process::ExitCode {
-    std::process::ExitCode::from(2)
+pub fn main() -> ExitCode {
+    let command = Cli::parse().command;
+    let console = Console::default();
+    let result = signals::catch().map_err(Failure::from).and_then(|()| command.run(&console));
+    exit::conclude(result, &console)
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn every_command_is_well_formed_and_has_an_example() {
+        Cli::command().debug_assert();
+        for command in Cli::command().get_subcommands() {
+            let (name, help) = (command.get_name(), command.get_after_help().map(ToString::to_string));
+            assert!(help.is_some_and(|help| help.contains(&format!("assize {name}"))), "{name} has no example");
+        }
+    }
 }

@@ -2,4 +2,5 @@
 
 #![allow(dead_code, unused_macros)]
 
+mod cli;
 mod support;

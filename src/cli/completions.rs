@@ -1,0 +1,24 @@
+//! `assize completions`: a completion script for a shell.
+
+use clap::CommandFactory;
+use clap_complete::Shell;
+
+use super::{Cli, Console, Failure, Outcome};
+
+/// Print a completion script for a shell
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  assize completions bash > ~/.local/share/bash-completion/completions/assize
+  assize completions fish > ~/.config/fish/completions/assize.fish")]
+pub(super) struct Args {
+    /// The shell that will read the script
+    shell: Shell,
+}
+
+pub(super) fn run(args: Args, console: &Console) -> Result<Outcome, Failure> {
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut Cli::command(), "assize", &mut script);
+    console.write(script);
+    Ok(Outcome::Fine)
+}

@@ -1,0 +1,135 @@
+//! Everything that reaches the user: results on stdout; notes, warnings and progress on stderr.
+//!
+//! Colour and the progress bar appear only on a terminal. No method fails: once stdout is broken the job
+//! is asked to stop, and the exit code tells.
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::Duration;
+
+use anstyle::Style;
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+
+use crate::interrupt::interrupt;
+use crate::progress::Event;
+use crate::report::json;
+use crate::report::style::{self, paint};
+use crate::text::{clip, escape, escape_line};
+
+const COUNTED: &str = "{spinner} {msg} {bar:24} {human_pos}/{human_len}, {eta} left";
+const UNCOUNTED: &str = "{spinner} {msg} {elapsed}";
+/// Leaves room for the rest of the bar in 80 columns or so.
+const LABEL_COLUMNS: usize = 32;
+const TICK: Duration = Duration::from_millis(100);
+
+#[derive(Default)]
+pub(super) struct Console {
+    json_only: AtomicBool,
+    bar: Mutex<Option<ProgressBar>>,
+    broken: OnceLock<io::Error>,
+}
+
+impl Console {
+    /// Keeps stdout for [`Console::json`]: from now on [`Console::print`] does nothing.
+    pub(super) fn reserve_for_json(&self) {
+        self.json_only.store(true, Ordering::Relaxed);
+    }
+
+    /// Writes part of a report, as it is: it brings its own line ends, styles and escaping.
+    pub(super) fn print(&self, text: impl Display) {
+        if !self.json_only.load(Ordering::Relaxed) {
+            self.send(&mut anstream::stdout(), text.to_string().as_bytes());
+        }
+    }
+
+    /// Writes bytes to stdout unchanged.
+    pub(super) fn write(&self, bytes: impl AsRef<[u8]>) {
+        self.send(&mut io::stdout(), bytes.as_ref());
+    }
+
+    /// Writes one JSON document to stdout.
+    pub(super) fn json(&self, document: &impl Serialize) -> serde_json::Result<()> {
+        json::render(document).map(|text| self.write(text))
+    }
+
+    pub(super) fn note(&self, text: impl Display) {
+        self.remark(style::NOTE, "note", text);
+    }
+
+    pub(super) fn hint(&self, text: impl Display) {
+        self.remark(style::NOTE, "hint", text);
+    }
+
+    pub(super) fn warn(&self, text: impl Display) {
+        self.remark(style::WARNING, "warning", text);
+    }
+
+    pub(super) fn error(&self, text: impl Display) {
+        self.remark(style::BAD, "error", text);
+    }
+
+    /// Feeds the progress bar. Give a job `&|event| console.progress(event)`.
+    pub(super) fn progress(&self, event: Event<'_>) {
+        match event {
+            Event::Stage { label, total } if io::stderr().is_terminal() => {
+                self.end_progress();
+                *self.bar() = Some(start_bar(label, total));
+            }
+            Event::Stage { .. } => {}
+            Event::Advance(units) => self.bar().iter().for_each(|bar| bar.inc(units)),
+        }
+    }
+
+    /// Takes the progress bar off the screen, until the next stage.
+    pub(super) fn end_progress(&self) {
+        if let Some(bar) = self.bar().take() {
+            bar.finish_and_clear();
+        }
+    }
+
+    /// Why stdout takes no more.
+    pub(super) fn broken(&self) -> Option<&io::Error> {
+        self.broken.get()
+    }
+
+    fn send(&self, stdout: &mut impl Write, bytes: &[u8]) {
+        if self.broken().is_none()
+            && let Err(error) = self.above_bar(|| stdout.write_all(bytes).and_then(|()| stdout.flush()))
+        {
+            self.broken.get_or_init(|| error);
+            interrupt();
+        }
+    }
+
+    /// One remark on stderr. Its text may hold anyone's bytes, so it is escaped here.
+    fn remark(&self, style: Style, kind: &str, text: impl Display) {
+        let line = format!("{} {}\n", paint(style, format!("{kind}:")), escape(text.to_string().trim_end()));
+        // With stderr gone there is nobody left to tell.
+        let _ = self.above_bar(|| anstream::stderr().write_all(line.as_bytes()));
+    }
+
+    fn above_bar<T>(&self, write: impl FnOnce() -> T) -> T {
+        match &*self.bar() {
+            Some(bar) => bar.suspend(write),
+            None => write(),
+        }
+    }
+
+    fn bar(&self) -> MutexGuard<'_, Option<ProgressBar>> {
+        self.bar.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn start_bar(label: &str, total: Option<u64>) -> ProgressBar {
+    let (bar, template) = match total {
+        Some(total) => (ProgressBar::new(total), COUNTED),
+        None => (ProgressBar::no_length(), UNCOUNTED),
+    };
+    let style = ProgressStyle::with_template(template).expect("the templates are well formed");
+    let bar = bar.with_style(style.progress_chars("━╸─")).with_message(clip(&escape_line(label), LABEL_COLUMNS));
+    bar.enable_steady_tick(TICK);
+    bar
+}

@@ -1,0 +1,154 @@
+//! The groups of flags that several commands share.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::{Console, Failure, signals};
+use crate::atomic;
+use crate::check::{Compare, Protocol};
+use crate::limits::{Rules, parse_duration, parse_size};
+use crate::problem::Settings;
+use crate::report::junit::{self, Suite};
+use crate::sandbox::Isolation;
+
+/// More workers than any machine has cores; the bound keeps a slip from starting a million threads.
+const MOST_JOBS: i64 = 4096;
+
+// The flags of every job. A doc comment here would become each command's description.
+#[derive(clap::Args)]
+pub(super) struct JobFlags {
+    /// Run N things at once [default: one for each core]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_JOBS))]
+    jobs: Option<u16>,
+    /// Print one JSON document on stdout, and nothing else there
+    #[arg(long)]
+    pub(super) json: bool,
+    /// Write a JUnit XML report
+    #[arg(long, value_name = "FILE")]
+    pub(super) junit: Option<PathBuf>,
+}
+
+impl JobFlags {
+    /// Call first: sizes rayon's pool, honours `--json`, and lets the job notice Ctrl-C.
+    pub(super) fn start(&self, console: &Console) -> Result<(), Failure> {
+        signals::leave_to_job();
+        if self.json {
+            console.reserve_for_json();
+        }
+        if let Some(jobs) = self.jobs {
+            rayon::ThreadPoolBuilder::new().num_threads(jobs.into()).build_global()?;
+        }
+        Ok(())
+    }
+
+    /// Call last: writes what `--junit` and `--json` ask for.
+    pub(super) fn finish(
+        &self,
+        console: &Console,
+        report: &impl Serialize,
+        suites: impl FnOnce() -> Vec<Suite>,
+    ) -> Result<(), Failure> {
+        console.end_progress();
+        if let Some(path) = &self.junit {
+            save(path, junit::render(suites())?)?;
+        }
+        if self.json {
+            console.json(report)?;
+        }
+        Ok(())
+    }
+}
+
+/// Writes a report to the file that a flag names.
+pub(super) fn save(path: &Path, content: impl AsRef<[u8]>) -> Result<(), Failure> {
+    atomic::write(path, content.as_ref())
+        .map_err(|error| Failure::new(format!("cannot write {}: {error}", path.display())))
+}
+
+// The flags of every command that runs programs.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Running and checking")]
+pub(super) struct RunFlags {
+    /// CPU time for one case: 2, 1.5s or 500ms [default: the problem's, else 2s]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    time_limit: Option<Duration>,
+    /// Peak memory: 256 (MiB) or 1GiB [default: the problem's, else 256]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    memory_limit: Option<u64>,
+    /// Output for one case [default: 64MiB or twice the answer, whichever is larger]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    output_limit: Option<u64>,
+    /// Use this judge's compiler flags and allowances for each language
+    #[arg(long, value_name = "JUDGE")]
+    rules: Option<Rules>,
+    /// Judge programs exactly as written, with no accommodations
+    #[arg(long)]
+    strict: bool,
+    /// How hard to insist on confinement [default: auto; for grade, required]
+    #[arg(long, value_name = "LEVEL")]
+    isolation: Option<Isolation>,
+    /// What must be the same in an output and its answer [default: the problem's, else tokens]
+    #[arg(long, value_name = "MODE")]
+    compare: Option<Compare>,
+    /// Accept numbers within this absolute or relative error, such as 1e-6
+    #[arg(long, value_name = "ERROR", value_parser = parse_tolerance)]
+    tolerance: Option<f64>,
+    /// Judge outputs with this program
+    #[arg(long, value_name = "FILE")]
+    checker: Option<PathBuf>,
+    /// How the checker is called [default: found out by trying it]
+    #[arg(long, value_name = "PROTOCOL")]
+    checker_protocol: Option<Protocol>,
+}
+
+impl RunFlags {
+    pub(super) fn settings(&self) -> Settings {
+        Settings {
+            time_limit: self.time_limit,
+            memory_limit: self.memory_limit,
+            output_limit: self.output_limit,
+            rules: self.rules,
+            strict: self.strict.then_some(true),
+            isolation: self.isolation,
+            compare: self.compare,
+            tolerance: self.tolerance,
+            checker: self.checker.clone(),
+            checker_protocol: self.checker_protocol,
+            ..Settings::default()
+        }
+    }
+}
+
+// The flags of the commands that search for inputs.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Making inputs")]
+pub(super) struct ToolFlags {
+    /// A program that prints an input for the seed in its first argument; may be repeated
+    #[arg(long = "gen", value_name = "FILE")]
+    generators: Vec<PathBuf>,
+    /// A program whose answers are right
+    #[arg(long = "ref", value_name = "FILE")]
+    reference: Option<PathBuf>,
+    /// A program that exits 0 or 42 if the input on its stdin is valid
+    #[arg(long, value_name = "FILE")]
+    validator: Option<PathBuf>,
+}
+
+impl ToolFlags {
+    /// `settings` with these flags added.
+    pub(super) fn over(&self, settings: Settings) -> Settings {
+        Settings {
+            generators: self.generators.clone(),
+            reference: self.reference.clone(),
+            validator: self.validator.clone(),
+            ..settings
+        }
+    }
+}
+
+fn parse_tolerance(text: &str) -> Result<f64, &'static str> {
+    let tolerance = text.trim().parse().ok().filter(|number: &f64| number.is_finite() && *number >= 0.0);
+    tolerance.ok_or("expected a number that is not negative, such as 1e-6")
+}
