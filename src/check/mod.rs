@@ -1,9 +1,14 @@
 //! Decides whether an output is right: by comparison, or by the problem's checker or interactor.
 
+mod compare;
 mod comparison;
+pub(crate) mod diff;
+mod mismatch;
+mod spot;
 
 pub use comparison::Compare;
 pub(crate) use comparison::Comparison;
+pub(crate) use mismatch::Mismatch;
 
 use crate::program::Source;
 

@@ -1,0 +1,152 @@
+//! Saying where an output is wrong, and what the mistake looks like.
+
+use std::io;
+
+use super::compare::Parting;
+use super::comparison::{Compare, Comparison, is_space, number};
+use super::diff;
+use super::spot::Spot;
+use crate::data::Data;
+
+/// Outputs longer than this are not searched for right answers among other text.
+const SEARCHED: usize = 1 << 20;
+/// The loosest tolerance in common use. Numbers that differ by less were probably meant to match.
+const ROUNDING: f64 = 1e-4;
+
+/// The first difference between an output and its answer.
+#[derive(Clone, Debug)]
+pub(crate) struct Mismatch {
+    /// One short line, safe to show: the place, what was expected and what was found.
+    pub(crate) message: String,
+    comparison: Comparison,
+    expected: Spot,
+    found: Spot,
+}
+
+impl Mismatch {
+    pub(super) fn new(comparison: Comparison, parting: Parting, answer: &Data, output: &Data) -> io::Result<Self> {
+        let (expected, found) = (Spot::find(answer, parting.answer)?, Spot::find(output, parting.output)?);
+        let in_word = expected.splits_a_word() || found.splits_a_word();
+        let mut message = format!(
+            "line {}, column {}: expected {}, found {}",
+            found.line,
+            found.column(in_word),
+            expected.describe(in_word),
+            found.describe(in_word)
+        );
+        if let Some(look) = look(comparison, answer, output, found.is_end() && !in_word)? {
+            message += &format!(" ({look})");
+        } else if let Some((expected, found)) = number(&expected.word()).zip(number(&found.word())) {
+            let error = (expected - found).abs();
+            let fractional = expected.fract() != 0.0 || found.fract() != 0.0;
+            if comparison.is_tolerant() {
+                message += &format!(" (off by {error:.1e}, which is beyond the tolerance)");
+            } else if fractional && error <= ROUNDING * expected.abs().max(1.0) {
+                message += " (close as numbers, but compared as text: see --tolerance)";
+            }
+        }
+        Ok(Self { message, comparison, expected, found })
+    }
+
+    /// The lines around the difference, from the same `answer` and `output` that were compared.
+    pub(crate) fn diff(&self, answer: &Data, output: &Data) -> io::Result<String> {
+        diff::around(&self.comparison, (answer, &self.expected), (output, &self.found))
+    }
+}
+
+/// What a wrong output looks like as a whole, if it is a familiar sight.
+fn look(comparison: Comparison, answer: &Data, output: &Data, ends_early: bool) -> io::Result<Option<&'static str>> {
+    let by_words = Comparison { mode: Compare::Tokens, same_spaces: false, ..comparison };
+    let in_any_case = Comparison { ignore_case: true, ..by_words };
+    let blank = |data: &Data| by_words.parting(&Data::default(), data).map(|parting| parting.is_none());
+    Ok(if by_words != comparison && by_words.parting(answer, output)?.is_none() {
+        Some("only whitespace differs")
+    } else if blank(output)? {
+        Some("no output")
+    } else if ends_early {
+        Some("the output ends early")
+    } else if in_any_case != by_words && in_any_case.parting(answer, output)?.is_none() {
+        Some("only letter case differs")
+    } else if output.size().max(answer.size()) <= SEARCHED as u64 && !blank(answer)? {
+        buried(&by_words, &answer.head(SEARCHED)?, &output.head(SEARCHED)?)
+    } else {
+        None
+    })
+}
+
+/// How the answer lies among other text in the output, if it does.
+fn buried(by_words: &Comparison, answer: &[u8], output: &[u8]) -> Option<&'static str> {
+    fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+        text.split(|byte| *byte == b'\n').map(<[u8]>::trim_ascii).filter(|line| !line.is_empty())
+    }
+    let in_order = |matches: &dyn Fn(&[u8], &[u8]) -> bool| {
+        let mut printed = lines(output);
+        lines(answer).all(|expected| printed.any(|found| matches(expected, found)))
+    };
+    let labelled = |expected: &[u8], found: &[u8]| {
+        found.strip_suffix(expected).is_some_and(|label| match label.last() {
+            None | Some(b':' | b'=' | b'>' | b'?') => true,
+            Some(last) => is_space(*last) && label.iter().any(|byte| !b"0123456789+-. \t".contains(byte)),
+        })
+    };
+    if output.strip_prefix(b"\xef\xbb\xbf").is_some_and(|rest| by_words.accepts(answer, rest)) {
+        Some("the output starts with a byte order mark")
+    } else if in_order(&|expected, found| by_words.accepts(expected, found)) {
+        Some("the right answer is there among extra lines: debug prints?")
+    } else if in_order(&labelled) {
+        Some("the right answer is there after other text: a prompt or a debug print?")
+    } else {
+        None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn said(mode: Compare, answer: &str, output: impl AsRef<[u8]>) -> String {
+        let comparison = Comparison { mode, ..Comparison::default() };
+        comparison.compare(&answer.into(), &output.as_ref().into()).unwrap().unwrap().message
+    }
+
+    #[test]
+    fn the_message_gives_the_place_and_both_words() {
+        for (answer, output, message) in [
+            ("#1 9\n#2 18\n", "#1 9\n\n#2  17\n", "line 3, column 5: expected `18`, found `17`"),
+            ("가 12\n", "가 123\n", "line 1, column 3: expected `12`, found `123`"),
+            ("123", "12", "line 1, column 1: expected `123`, found `12`"),
+            ("1\n", "1 1\n", "line 1, column 3: expected the end of the output, found `1`"),
+            ("5\n", "-5\n", "line 1, column 1: expected `5`, found `-5`"),
+        ] {
+            assert_eq!(said(Compare::Tokens, answer, output), message);
+        }
+    }
+
+    #[test]
+    fn familiar_mistakes_are_named() {
+        for (mode, answer, output, look) in [
+            (Compare::Exact, "4\n", "4 \n", "expected a line break, found a space (only whitespace differs)"),
+            (Compare::Exact, "4\n", "4", "found the end of the output (only whitespace differs)"),
+            (Compare::Lines, "1 1 2", "1\n1\n2", "expected `1`, found a line break (only whitespace differs)"),
+            (Compare::Tokens, "Yes\n", "YES\n", "only letter case differs"),
+            (Compare::Tokens, "4\n", " \n", "no output"),
+            (Compare::Lines, "4\n5\n", "4", "expected `5`, found the end of the output (the output ends early)"),
+            (Compare::Tokens, "#1 9\n#2 8\n", "[1, 2]\n#1 9\n[3]\n#2 8\n", "debug prints?"),
+            (Compare::Tokens, "7\n", "Enter n: Enter m: 7\n", "a prompt"),
+            (Compare::Tokens, "7\n", "\u{feff}7\n", "byte order mark"),
+            (Compare::Tokens, "0.333333\n", "0.3333333333\n", "--tolerance"),
+        ] {
+            let message = said(mode, answer, output);
+            assert!(message.contains(look), "{message}");
+        }
+    }
+
+    #[test]
+    fn words_are_escaped_and_cut_around_the_difference() {
+        assert!(said(Compare::Tokens, "1", b"\x1b[2J\0\xff").ends_with(r"found `\x1b[2J\x00\xff`"));
+        let long = |middle| format!("{0}{middle}{0}", "가".repeat(100_000));
+        let cut = |middle| format!("`…{0}{middle}{0}…`", "가".repeat(10));
+        let message = format!("line 1, column 100001: expected {}, found {}", cut('a'), cut('b'));
+        assert_eq!(said(Compare::Tokens, &long('a'), long('b')), message);
+    }
+}
