@@ -40,5 +40,5 @@ pub mod cli;
 
 pub use limits::{Limits, Rules};
 pub use progress::{Event, Progress};
-pub use shard::Shard;
+pub use shard::{Shard, Stamp};
 pub use verdict::Verdict;

@@ -1,10 +1,14 @@
-//! Splitting a job among machines. The rule is frozen, so that shards from any two releases fit together:
-//! counting items from 0, shard K of N takes those that leave K - 1 when divided by N.
+//! Splitting a job among machines.
+//!
+//! The rule is frozen: shard K of N takes the numbers that leave K - 1 when divided by N. An input's
+//! number is its index. A name's number is the first eight bytes of its SHA-256, big-endian, so that a late
+//! submission moves nobody else to another shard.
 
 use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
 /// Beyond any job array, and few enough that the missing ones can be looked for one by one.
 const MOST: u64 = 1_000_000;
@@ -26,6 +30,11 @@ impl Shard {
         index % self.of == self.number - 1
     }
 
+    /// Whether the item called `name` belongs to this shard.
+    pub fn owns_name(self, name: &str) -> bool {
+        self.owns(Sha256::digest(name)[..8].iter().fold(0, |number, byte| number << 8 | u64::from(*byte)))
+    }
+
     /// The index of this shard's item number `n`, both counted from 0.
     pub(crate) fn nth(self, n: u64) -> u64 {
         n.saturating_mul(self.of).saturating_add(self.number - 1)
@@ -40,6 +49,16 @@ impl Shard {
     pub(crate) fn siblings(self) -> impl Iterator<Item = Self> {
         (1..=self.of).map(move |number| Self { number, ..self })
     }
+}
+
+/// What the report of a shard carries, so that it is merged only with its siblings.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Stamp {
+    /// Which part of the job this is.
+    pub part: Shard,
+    /// The same for all parts of one job, and different for any other job.
+    pub job: String,
 }
 
 impl FromStr for Shard {
@@ -84,6 +103,8 @@ mod tests {
     fn the_rule_is_frozen() {
         let owned = |text: &str| (0..8).filter(|i| text.parse::<Shard>().unwrap().owns(*i)).collect::<Vec<_>>();
         assert_eq!(["1/3", "2/3", "3/3"].map(owned), [vec![0, 3, 6], vec![1, 4, 7], vec![2, 5]]);
+        let owner = |name| "1/7".parse::<Shard>().unwrap().siblings().find(|shard| shard.owns_name(name)).unwrap();
+        assert_eq!(["amy.py", "반1/김철수"].map(|name| owner(name).to_string()), ["4/7", "1/7"]);
     }
 
     #[test]

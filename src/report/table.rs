@@ -19,7 +19,7 @@ impl Table {
         let right = titles.iter().map(|title| title.starts_with('>')).collect();
         let titles = titles.iter().map(|title| title.trim_start_matches('>'));
         let headed = titles.clone().any(|title| !title.is_empty());
-        let heading = titles.map(|title| if title.is_empty() { String::new() } else { paint(FAINT, title) });
+        let heading = titles.map(|title| paint(FAINT, title));
         Self { right, rows: headed.then(|| heading.collect()).into_iter().collect() }
     }
 

@@ -1,0 +1,210 @@
+//! Submissions case by case: for the terminal, and as JUnit suites.
+
+use super::junit::{Status, Suite, Test};
+use super::style::{self, FAINT, NOTE, STRONG, paint};
+use super::summary::{self, conclusion, culprit, gist, memory, peak_kib, slowest_ms, time};
+use super::table::Table;
+use crate::judge::{CaseResult, Evidence, JudgeReport, SubmissionResult};
+use crate::text::{clip, count, escape, escape_line};
+use crate::verdict::Verdict;
+
+/// With more cases than anyone reads one by one, neighbours with the same verdict share a line.
+const FOLD_ABOVE: usize = 100;
+/// Folding fewer neighbours than this hides more than it saves.
+const SHORTEST_FOLD: usize = 4;
+const REMARK_COLUMNS: usize = 60;
+
+/// All about one submission, ending in a line that states its verdict.
+pub(crate) fn submission(result: &SubmissionResult) -> String {
+    let notes = result.notes.iter().map(|note| format!("  {} {}\n", paint(NOTE, "note:"), escape_line(note)));
+    let parts = [
+        heading(result) + &notes.collect::<String>() + &cases(result),
+        groups(result),
+        result.message.as_ref().map(|message| style::block("why it did not run", &escape(message))).unwrap_or_default(),
+        culprit(result).map(failure).unwrap_or_default(),
+        last_line(result),
+    ];
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
+}
+
+fn heading(result: &SubmissionResult) -> String {
+    let facts = [result.language.clone(), result.time_limit_ms.map(time), result.memory_limit_kib.map(memory)];
+    let facts = facts.into_iter().flatten().collect::<Vec<_>>().join(", ");
+    format!("{}  {}\n", paint(STRONG, escape_line(&result.name)), paint(FAINT, escape_line(facts)))
+}
+
+fn cases(result: &SubmissionResult) -> String {
+    let shown_below = culprit(result).map(|case| &case.name);
+    let remarked = |case: &CaseResult| case.message.is_some() && Some(&case.name) != shown_below;
+    let alike = |a: &CaseResult, b: &CaseResult| a.verdict == b.verdict && Some(&a.name) != shown_below;
+    let mut table = Table::new(&["", "", ">", ">", ""]);
+    for run in result.cases.chunk_by(alike) {
+        let fold = result.cases.len() > FOLD_ABOVE && run.len() >= SHORTEST_FOLD;
+        for line in run.chunks(if fold { run.len() } else { 1 }) {
+            let (first, last) = (&line[0], &line[line.len() - 1]);
+            let (name, remark) = if fold {
+                (format!("{} … {}", first.name, last.name), format!("the most of {}", count(line.len(), "case")))
+            } else {
+                let message = first.message.as_deref().filter(|_| remarked(first));
+                (first.name.clone(), message.map(gist).unwrap_or_default().to_owned())
+            };
+            table.row([
+                style::verdict(first.verdict),
+                escape_line(name),
+                time(line.iter().map(|case| case.cpu_ms).fold(0.0, f64::max)),
+                memory(line.iter().map(|case| case.memory_kib).fold(0, u64::max)),
+                paint(FAINT, clip(&escape_line(remark), REMARK_COLUMNS)),
+            ]);
+        }
+    }
+    table.render(2)
+}
+
+/// The groups, where they give points: otherwise the cases have said it all.
+fn groups(result: &SubmissionResult) -> String {
+    if result.cases.is_empty() || result.groups.iter().all(|group| group.score.is_none()) {
+        return String::new();
+    }
+    let mut table = Table::new(&["", "group", ">score"]);
+    for group in &result.groups {
+        let verdict = group.verdict.map_or_else(|| paint(FAINT, "-"), style::verdict);
+        table.row([verdict, escape_line(&group.name), summary::score(group.score, group.max_score)]);
+    }
+    table.render(2)
+}
+
+/// Why one case failed, and the evidence.
+pub(crate) fn failure(case: &CaseResult) -> String {
+    let message = escape(case.message.as_deref().unwrap_or(case.verdict.meaning()));
+    let name = paint(style::of_verdict(case.verdict), format!("{}:", escape_line(&case.name)));
+    let mut text = format!("  {name} {}\n", message.trim_end().replace('\n', "\n    "));
+    if let Some(evidence) = &case.evidence {
+        let [input, diff, stderr] = exhibits(evidence);
+        text += &style::block(input.0, &escape(input.1));
+        text += &style::block(diff.0, &style::diff(&escape(diff.1)));
+        text += &style::block(stderr.0, &escape(stderr.1));
+    }
+    text
+}
+
+/// Each piece of evidence with its title.
+fn exhibits(evidence: &Evidence) -> [(&'static str, &str); 3] {
+    [("input", &evidence.input), ("difference (- expected, + printed)", &evidence.diff), ("stderr", &evidence.stderr)]
+}
+
+fn last_line(result: &SubmissionResult) -> String {
+    let used = match slowest_ms(result).zip(peak_kib(result)) {
+        Some((ms, kib)) if result.verdict.is_accepted() => paint(FAINT, format!(" ({}, {})", time(ms), memory(kib))),
+        _ => String::new(),
+    };
+    let words = escape_line(format!("{}: {}", result.name, conclusion(result)));
+    format!("{} {words}{used}\n", style::verdict(result.verdict))
+}
+
+/// One line for each submission.
+pub(crate) fn overview(results: &[SubmissionResult]) -> String {
+    let scored = results.iter().any(|result| result.score.is_some());
+    let titles =
+        ["submission", "language", "verdict", ">passed", if scored { ">score" } else { "" }, ">time", ">memory", ""];
+    let mut table = Table::new(&titles);
+    for result in results {
+        table.row([
+            escape_line(&result.name),
+            escape_line(result.language.as_deref().unwrap_or_default()),
+            style::verdict(result.verdict),
+            format!("{}/{}", result.passed, result.total),
+            summary::score(result.score, result.max_score),
+            slowest_ms(result).map(time).unwrap_or_default(),
+            peak_kib(result).map(memory).unwrap_or_default(),
+            paint(FAINT, clip(&escape_line(summary::reason(result)), REMARK_COLUMNS)),
+        ]);
+    }
+    table.render(0)
+}
+
+/// A suite for each submission, with a test for each case that ran, or for the build if none did.
+pub(crate) fn suites(report: &JudgeReport) -> Vec<Suite> {
+    let suite = |result: &SubmissionResult| {
+        let mut tests: Vec<Test> = result.cases.iter().map(case_test).collect();
+        let short = result.score.zip(result.max_score).is_some_and(|(score, most)| score < most);
+        if tests.is_empty() {
+            tests.push(test("build", result.verdict, result.message.as_deref()));
+        } else if culprit(result).is_none() && (short || !result.verdict.is_accepted()) {
+            tests.push(Test::new("score", Status::Failed, conclusion(result)));
+        }
+        Suite { name: result.name.clone(), tests }
+    };
+    report.submissions.iter().map(suite).collect()
+}
+
+fn case_test(case: &CaseResult) -> Test {
+    let mut test = test(&case.name, case.verdict, case.message.as_deref());
+    test.time = summary::duration(case.wall_ms);
+    for (title, text) in case.evidence.iter().flat_map(|evidence| exhibits(evidence)) {
+        if !text.is_empty() {
+            test.detail += &format!("\n{title}:\n{text}");
+        }
+    }
+    test
+}
+
+fn test(name: &str, verdict: Verdict, message: Option<&str>) -> Test {
+    let status = match verdict {
+        Verdict::Accepted => Status::Passed,
+        Verdict::JudgeError => Status::Error,
+        _ => Status::Failed,
+    };
+    let message = message.unwrap_or(verdict.meaning());
+    Test { detail: format!("{message}\n"), ..Test::new(name, status, format!("{verdict}: {}", gist(message))) }
+}
+
+#[cfg(test)]
+mod tests {
+    use anstream::adapter::strip_str;
+    use serde_json::json;
+
+    use super::*;
+
+    fn result(verdicts: &[&str]) -> SubmissionResult {
+        let case = |(n, verdict): (usize, &&str)| {
+            let failed = *verdict != "AC";
+            json!({"name": format!("c{n}"), "verdict": verdict, "cpu_ms": n, "wall_ms": 1, "memory_kib": 2048,
+                "message": failed.then_some("expected 1, found \x1b[2J"),
+                "evidence": failed.then(|| json!({"input": "5\n", "diff": "-1\n+2\n", "stderr": ""}))})
+        };
+        let cases: Vec<_> = verdicts.iter().enumerate().map(case).collect();
+        let passed = verdicts.iter().filter(|verdict| **verdict == "AC").count();
+        let result = json!({"name": "a.py", "language": "python", "verdict": "WA", "passed": passed,
+            "total": verdicts.len(), "score": null, "notes": [], "cases": cases});
+        serde_json::from_value(result).unwrap()
+    }
+
+    #[test]
+    fn the_first_failure_is_shown_in_full() {
+        let expected = r"a.py  python
+  AC  c0  0 ms  2 MiB
+  WA  c1  1 ms  2 MiB
+  WA  c2  2 ms  2 MiB  expected 1, found \x1b[2J
+
+  c1: expected 1, found \x1b[2J
+  input
+  │ 5
+  difference (- expected, + printed)
+  │ -1
+  │ +2
+
+WA a.py: wrong answer on c1, passed 1 of 3 cases
+";
+        assert_eq!(strip_str(&submission(&result(&["AC", "WA", "WA"]))).to_string(), expected);
+    }
+
+    #[test]
+    fn hundreds_of_cases_fold_into_a_few_lines() {
+        let text = strip_str(&cases(&result(&[["AC"; 150], ["WA"; 150]].concat()))).to_string();
+        let expected = "  AC  c0 … c149    149 ms  2 MiB  the most of 150 cases
+  WA  c150         150 ms  2 MiB
+  WA  c151 … c299  299 ms  2 MiB  the most of 149 cases
+";
+        assert_eq!(text, expected);
+    }
+}
