@@ -6,6 +6,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+/// Debug prints on stderr are harmless on real judges, so a tight output limit does not bind them.
+pub(super) const LEAST_FILE_CAP: u64 = 64 << 20;
+
 /// The points at which a run is stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Caps {
@@ -15,7 +18,7 @@ pub(crate) struct Caps {
     pub(crate) wall: Duration,
     /// Resident bytes of all its processes.
     pub(crate) memory: u64,
-    /// Bytes in each of stdout, stderr and any other file.
+    /// Bytes in stdout. Stderr and each other file may hold this or 64 MiB, whichever is more.
     pub(crate) output: u64,
 }
 
@@ -23,6 +26,11 @@ impl Caps {
     /// Caps with the usual wall-clock backstop: twice the CPU time and a second.
     pub(crate) fn new(cpu: Duration, memory: u64, output: u64) -> Self {
         Self { cpu, wall: cpu * 2 + Duration::from_secs(1), memory, output }
+    }
+
+    /// Bytes in stderr, or in any one file.
+    pub(super) fn file(&self) -> u64 {
+        self.output.max(LEAST_FILE_CAP)
     }
 }
 
@@ -38,12 +46,15 @@ pub(crate) struct Command {
     pub(crate) read: Vec<PathBuf>,
     /// Whether it may start processes, as a compiler must. Threads are always allowed.
     pub(crate) may_fork: bool,
+    /// Whether opening a data file that it cannot have, such as `input.txt`, gives it its stdin, and
+    /// creating one where it cannot gives it a file in its folder.
+    pub(crate) redirect_files: bool,
     pub(crate) caps: Caps,
 }
 
 impl Command {
     /// A command that reads only the system and starts no process.
     pub(crate) fn new(argv: Vec<OsString>, caps: Caps) -> Self {
-        Self { argv, env: Vec::new(), read: Vec::new(), may_fork: false, caps }
+        Self { argv, env: Vec::new(), read: Vec::new(), may_fork: false, redirect_files: false, caps }
     }
 }

@@ -1,21 +1,105 @@
 //! Runs a command under limits and confinement, and reports facts. Verdicts are decided elsewhere.
+//!
+//! Programs are started by supervisors: small processes, each with one scratch folder and one run at
+//! a time. A program forked from the judge itself would inherit the judge's peak memory, and would
+//! outlive a judge that is killed.
 
+mod cell;
 mod command;
+mod dialogue;
 mod facts;
+mod gate;
+mod layers;
+mod link;
+mod spool;
+mod supervisor;
+#[cfg(test)]
+mod tests;
+mod wire;
 
+use std::io;
+use std::sync::{Arc, Mutex, PoisonError};
+
+pub(crate) use cell::Cell;
 pub(crate) use command::{Caps, Command};
+pub(crate) use dialogue::Dialogue;
 pub(crate) use facts::{Cap, Exit, Facts};
+pub(crate) use gate::alone;
+pub use layers::Isolation;
+pub(crate) use layers::LayerState;
+use layers::Layers;
+use link::Link;
 
-/// How hard to insist on confinement.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
+/// Why a command could not be run. Whatever the command itself does is a fact, never an error.
+#[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
-pub enum Isolation {
-    /// Use every layer that the kernel offers, and warn of a missing one.
-    #[default]
-    Auto,
-    /// Refuse to run anything unless every layer is in force.
-    Required,
-    /// Keep the limits and drop the confinement.
-    Off,
+pub enum SandboxError {
+    /// Isolation is required, and a layer is missing.
+    #[error("isolation is required, but {0}. Pass --isolation auto to run without it")]
+    Unconfined(String),
+    /// The command could not be set up or started.
+    #[error("cannot start {program}: {cause}")]
+    Start {
+        /// The executable.
+        program: String,
+        /// The step that failed, and why.
+        cause: String,
+    },
+    /// The system refused us something, or a supervisor was killed.
+    #[error("cannot run programs: {0}")]
+    System(#[from] io::Error),
+    /// The job was asked to stop.
+    #[error("interrupted")]
+    Interrupted,
+}
+
+/// A pool of supervisors. Clones share it, and dropping the last one ends them.
+#[derive(Clone, Debug)]
+pub(crate) struct Sandbox {
+    isolation: Isolation,
+    layers: Layers,
+    idle: Arc<Mutex<Vec<Link>>>,
+}
+
+impl Sandbox {
+    /// Probes the kernel. No process is started until a cell is needed.
+    pub(crate) fn new(isolation: Isolation) -> Result<Self, SandboxError> {
+        let sandbox = Self { isolation, layers: Layers::probe(isolation), idle: Arc::default() };
+        match sandbox.missing() {
+            Some(missing) if isolation == Isolation::Required => Err(SandboxError::Unconfined(missing)),
+            _ => Ok(sandbox),
+        }
+    }
+
+    /// Every layer, in force or not.
+    pub(crate) fn survey(&self) -> Vec<LayerState> {
+        self.layers.survey()
+    }
+
+    /// The names of the layers in force.
+    pub(crate) fn layers(&self) -> Vec<&'static str> {
+        self.survey().into_iter().filter(|layer| layer.in_force).map(|layer| layer.name).collect()
+    }
+
+    /// What to tell a user who wanted confinement and does not get all of it.
+    pub(crate) fn warning(&self) -> Option<String> {
+        self.missing().filter(|_| self.isolation == Isolation::Auto)
+    }
+
+    fn missing(&self) -> Option<String> {
+        let missing = self.survey().into_iter().filter(|layer| !layer.in_force);
+        let missing: Vec<_> =
+            missing.map(|layer| format!("{} is not available ({})", layer.name, layer.detail)).collect();
+        (!missing.is_empty()).then(|| missing.join(", and "))
+    }
+
+    /// An empty scratch folder, and the means to run commands in it.
+    pub(crate) fn cell(&self) -> Result<Cell, SandboxError> {
+        let idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        Ok(Cell::new(idle.map_or_else(Link::spawn, Ok)?, self.clone()))
+    }
+
+    fn take_back(&self, link: Link) {
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner).push(link);
+    }
 }

@@ -1,0 +1,54 @@
+//! Two programs, each reading what the other writes.
+
+use std::io;
+use std::os::fd::AsFd;
+
+use super::cell::TICK;
+use super::link::await_any;
+use super::wire::Request;
+use super::{Cell, Command, Facts, SandboxError, gate, spool};
+
+/// As large as an ordinary user may make a pipe, so that a talkative side seldom blocks.
+const PIPE_SIZE: usize = 1 << 20;
+
+/// How a dialogue between a guest (the submission) and its host (the interactor) went.
+pub(crate) struct Dialogue {
+    pub(crate) guest: Facts,
+    pub(crate) host: Facts,
+    pub(crate) host_ended_first: bool,
+}
+
+impl Dialogue {
+    /// Runs both to their ends. If the host ends first and `is_final` says so, the guest is stopped.
+    ///
+    /// We keep a copy of each pipe's ends. A side thus sees end of file only after we have seen the
+    /// other end, which makes the order certain, and neither dies of SIGPIPE.
+    pub(crate) fn run(
+        (guest_cell, guest): (&Cell, &Command),
+        (host_cell, host): (&Cell, &Command),
+        is_final: impl Fn(&Facts) -> bool,
+    ) -> Result<Self, SandboxError> {
+        let (guest_reads, host_writes) = io::pipe()?;
+        let (host_reads, guest_writes) = io::pipe()?;
+        for pipe in [&guest_reads, &host_reads] {
+            let _ = rustix::pipe::fcntl_setpipe_size(pipe, PIPE_SIZE);
+        }
+        let (guest_stderr, host_stderr) = (spool::output(0)?, spool::output(0)?);
+        let _pass = gate::pass();
+        host_cell.start(host, &[host_reads.as_fd(), host_writes.as_fd(), host_stderr.as_fd()], TICK)?;
+        guest_cell.start(guest, &[guest_reads.as_fd(), guest_writes.as_fd(), guest_stderr.as_fd()], TICK)?;
+
+        if await_any(&[host_cell.link().socket(), guest_cell.link().socket()])? == 0 {
+            let host = host_cell.finish(host, &host_stderr)?;
+            if is_final(&host) {
+                guest_cell.link().request(&Request::Stop, &[])?;
+            }
+            drop(host_writes);
+            Ok(Self { guest: guest_cell.finish(guest, &guest_stderr)?, host, host_ended_first: true })
+        } else {
+            let guest = guest_cell.finish(guest, &guest_stderr)?;
+            drop(guest_writes);
+            Ok(Self { guest, host: host_cell.finish(host, &host_stderr)?, host_ended_first: false })
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! Watches a run until it ends, breaks a cap or is called off, and then ends all that is left of it.
+//!
+//! Memory, threads and disk have no limit that an ordinary user can set and that tells a cause, so
+//! they are polled. A run can overshoot by what it manages between two looks.
+
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::time::{Duration, Instant};
+
+use rustix::fs::fstat;
+use rustix::process::{PidfdFlags, pidfd_open};
+
+use super::family::{Family, Usage};
+use super::launch::Run;
+use super::redirect::Redirector;
+use super::scratch::Scratch;
+use crate::sandbox::wire::{self, Ending, Order};
+use crate::sandbox::{Cap, Caps, Exit};
+
+/// Threads and processes together. A JVM has about twenty; a compiler has a few for each core.
+const MOST_TASKS: u64 = 256;
+/// The scratch folder may grow by this many files of the largest size.
+const LARGEST_FILES: u64 = 2;
+/// However busy the machine, no run lasts more than this many times its wall-clock cap.
+const MOST_PATIENCE: u32 = 20;
+
+pub(super) fn watch(
+    run: Run,
+    order: &Order,
+    streams: &[OwnedFd],
+    scratch: &Scratch,
+    judge: BorrowedFd<'_>,
+) -> io::Result<Ending> {
+    let command = &order.command;
+    let mut watcher = Watcher {
+        caps: command.caps,
+        started: run.started,
+        streams,
+        scratch,
+        placed: run.placed,
+        family: Family::new(run.pid, command.may_fork || !order.layers.seccomp),
+        peak: Usage::default(),
+    };
+    let mut redirector = run.listener.map(|listener| Redirector::new(listener, streams[0].as_fd(), scratch.path()));
+    let stopped = pidfd_open(run.pid, PidfdFlags::empty())
+        .map_err(io::Error::from)
+        .and_then(|process| watcher.wait([process.as_fd(), judge], redirector.as_mut(), order.tick));
+    let wall = run.started.elapsed();
+
+    let overflow = watcher.overflow();
+    let (exit, used) = watcher.family.end()?;
+    // A process that is killed takes with it the accounts of children that it had not reaped.
+    let used = Usage { cpu: used.cpu.max(watcher.peak.cpu), memory: used.memory.max(watcher.peak.memory), tasks: 0 };
+    let file_too_large = (exit == Exit::Signal(libc::SIGXFSZ)).then_some(Cap::Output);
+    let broke = stopped?.or(excess(&used, &command.caps)).or(overflow).or(file_too_large);
+    if command.may_fork && order.layers.seccomp {
+        scratch.make_executable();
+    }
+    let redirected_input = redirector.and_then(Redirector::into_input_path);
+    Ok(Ending { exit, cpu: used.cpu, wall, memory: used.memory, broke, redirected_input })
+}
+
+fn excess(used: &Usage, caps: &Caps) -> Option<Cap> {
+    [(used.memory > caps.memory, Cap::Memory), (used.cpu > caps.cpu, Cap::Cpu), (used.tasks > MOST_TASKS, Cap::Tasks)]
+        .into_iter()
+        .find_map(|(broken, cap)| broken.then_some(cap))
+}
+
+struct Watcher<'a> {
+    caps: Caps,
+    started: Instant,
+    streams: &'a [OwnedFd],
+    scratch: &'a Scratch,
+    placed: u64,
+    family: Family,
+    peak: Usage,
+}
+
+impl Watcher<'_> {
+    /// Returns when one of `ends` is ready, or with the cap that was broken.
+    fn wait(
+        &mut self,
+        ends: [BorrowedFd<'_>; 2],
+        mut redirector: Option<&mut Redirector<'_>>,
+        tick: Duration,
+    ) -> io::Result<Option<Cap>> {
+        let mut next_look = self.started + tick;
+        loop {
+            let sources: Vec<_> = ends.into_iter().chain(redirector.as_ref().map(|r| r.listener())).collect();
+            match wire::first_ready(&sources, next_look.saturating_duration_since(Instant::now()))? {
+                Some(ready) if ready < ends.len() => return Ok(None),
+                Some(_) => redirector.iter_mut().for_each(|redirector| redirector.answer()),
+                None => {}
+            }
+            if Instant::now() >= next_look {
+                if let Some(cap) = self.look() {
+                    return Ok(Some(cap));
+                }
+                next_look = Instant::now() + tick;
+            }
+        }
+    }
+
+    fn look(&mut self) -> Option<Cap> {
+        let used = self.family.usage();
+        self.peak = Usage { cpu: used.cpu.max(self.peak.cpu), memory: used.memory.max(self.peak.memory), tasks: 0 };
+        excess(&used, &self.caps).or_else(|| self.overflow()).or_else(|| self.is_late().then_some(Cap::Wall))
+    }
+
+    fn is_late(&self) -> bool {
+        let elapsed = self.started.elapsed();
+        elapsed > self.caps.wall
+            && (elapsed / MOST_PATIENCE > self.caps.wall || elapsed - self.caps.wall > self.family.time_queueing())
+    }
+
+    /// Whether it has written too much. Some runtimes ignore the error at the file size limit and go on.
+    fn overflow(&self) -> Option<Cap> {
+        let streams: Vec<_> = self.streams.iter().filter_map(|stream| fstat(stream).ok()).collect();
+        let size = |stream: usize| streams.get(stream).map_or(0, |file| file.st_size as u64);
+        if size(1) > self.caps.output || size(2) > self.caps.file() {
+            return Some(Cap::Output);
+        }
+        let nameless = self.family.nameless_bytes(&streams.iter().map(|file| file.st_ino).collect::<Vec<_>>());
+        let allowed = self.placed.saturating_add(self.caps.file().saturating_mul(LARGEST_FILES));
+        self.scratch.usage().is_none_or(|named| named + nameless > allowed).then_some(Cap::Disk)
+    }
+}
