@@ -1,6 +1,7 @@
 //! One model of a problem, and one loader for each format that produces it.
 
 mod model;
+pub(crate) mod recipe;
 mod settings;
 
 pub use model::Problem;

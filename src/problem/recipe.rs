@@ -1,0 +1,257 @@
+//! The recipe: which generator, arguments and seed make each stored case. Reading one runs nothing.
+
+use std::collections::HashSet;
+use std::ops::Range;
+use std::path::{Component, Path};
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::puzzles::Puzzle;
+use crate::random::Random;
+use crate::text;
+use crate::toml_file::{FileError, TomlFile};
+
+/// Cases in a folder of this name belong to no recipe, and are never pruned.
+pub(crate) const FOUND: &str = "found";
+/// A hundred times what a large contest problem has.
+const MOST_CASES: usize = 10_000;
+/// Leaves room for a number and an extension within the 255 bytes of a file name.
+const LONGEST_NAME: usize = 200;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Keys {
+    #[serde(default)]
+    seed: u64,
+    #[serde(default)]
+    case: Vec<CaseKeys>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct CaseKeys {
+    name: Spanned<String>,
+    input: Option<Spanned<String>>,
+    run: Option<Spanned<String>>,
+    count: Option<Spanned<i64>>,
+}
+
+/// A recipe whose names and commands have been checked.
+#[derive(Debug)]
+pub(crate) struct Recipe {
+    file: TomlFile,
+    seed: u64,
+    pub(crate) entries: Vec<Entry>,
+}
+
+/// One `[[case]]` table.
+#[derive(Debug)]
+pub(crate) struct Entry {
+    /// The full name of each case that it makes.
+    pub(crate) names: Vec<String>,
+    pub(crate) maker: Maker,
+    /// The words of `run`: the generator, then its arguments. Empty for a literal input.
+    pub(crate) command: Vec<String>,
+    span: Range<usize>,
+}
+
+/// What makes an entry's inputs.
+#[derive(Debug)]
+pub(crate) enum Maker {
+    Literal(String),
+    /// The command's first word is a generator of this puzzle.
+    Builtin(&'static dyn Puzzle),
+    /// The command's first word is a program's path below the problem's folder.
+    Program,
+}
+
+impl Recipe {
+    /// The recipe in `file`, for the problem in the folder `root`.
+    pub(crate) fn new(file: TomlFile, root: &Path, puzzle: Option<&'static dyn Puzzle>) -> Result<Self, FileError> {
+        let keys: Keys = file.parse()?;
+        let (mut entries, mut taken) = (Vec::new(), HashSet::new());
+        for case in keys.case {
+            let place = case.name.span();
+            let entry = entry(&file, case, root, puzzle)?;
+            // Names that differ only in letter case would be one file on some systems.
+            if let Some(name) = entry.names.iter().find(|name| !taken.insert(name.to_ascii_lowercase())) {
+                return Err(file.error(place, format!("an earlier case is also named `{name}`")));
+            }
+            if taken.len() > MOST_CASES {
+                return Err(file.error(place, too_many()));
+            }
+            entries.push(entry);
+        }
+        if entries.is_empty() {
+            return Err(file.error(0..0, "the recipe has no [[case]]"));
+        }
+        Ok(Self { file, seed: keys.seed, entries })
+    }
+
+    /// Every case's name with its entry, in the recipe's order.
+    pub(crate) fn cases(&self) -> impl Iterator<Item = (&str, &Entry)> {
+        self.entries.iter().flat_map(|entry| entry.names.iter().map(move |name| (name.as_str(), entry)))
+    }
+
+    /// The randomness of one case. It depends on no other case, so that a recipe can grow freely.
+    pub(crate) fn random(&self, name: &str, entry: &Entry) -> Random {
+        let labels: Vec<&str> = [name].into_iter().chain(entry.command.iter().map(String::as_str)).collect();
+        Random::for_labels(self.seed, &labels)
+    }
+
+    /// A mistake in `entry` that shows only when its cases are made.
+    pub(crate) fn error(&self, entry: &Entry, message: impl std::fmt::Display) -> FileError {
+        self.file.error(entry.span.clone(), message)
+    }
+}
+
+fn too_many() -> String {
+    format!("a recipe makes at most {}", text::count(MOST_CASES, "case"))
+}
+
+fn entry(
+    file: &TomlFile,
+    keys: CaseKeys,
+    root: &Path,
+    puzzle: Option<&'static dyn Puzzle>,
+) -> Result<Entry, FileError> {
+    let name = keys.name.get_ref();
+    check_name(name).map_err(|why| file.error(keys.name.span(), why))?;
+    let names = match keys.count.map(|count| (count.span(), usize::try_from(*count.get_ref()))) {
+        None => vec![name.clone()],
+        Some((span, _)) if keys.run.is_none() => return Err(file.error(span, "`count` needs `run`")),
+        Some((span, Ok(0) | Err(_))) => return Err(file.error(span, "`count` must be at least 1")),
+        Some((span, Ok(count))) if count > MOST_CASES => return Err(file.error(span, too_many())),
+        Some((_, Ok(count))) => {
+            let width = count.to_string().len().max(2);
+            (1..=count).map(|number| format!("{name}-{number:0width$}")).collect()
+        }
+    };
+    match (keys.input, keys.run) {
+        (Some(input), None) => {
+            let span = input.span();
+            let mut text = input.into_inner();
+            if !text.is_empty() && !text.ends_with('\n') {
+                text.push('\n');
+            }
+            Ok(Entry { names, maker: Maker::Literal(text), command: Vec::new(), span })
+        }
+        (None, Some(run)) => {
+            let wrong = |why: String| file.error(run.span(), why);
+            let command = shlex::split(run.get_ref()).ok_or_else(|| wrong("a quote is not closed".into()))?;
+            let generator = command.first().ok_or_else(|| wrong("`run` names no generator".into()))?;
+            Ok(Entry { names, maker: maker(generator, root, puzzle).map_err(wrong)?, command, span: run.span() })
+        }
+        _ => Err(file.error(keys.name.span(), "a case needs either `input` or `run`, and not both")),
+    }
+}
+
+/// Only names that every loader reads back as the same case, and that stay inside the case folder.
+fn check_name(name: &str) -> Result<(), String> {
+    let plain = |part: &str| {
+        part.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '_')
+            && part.chars().all(|c| c.is_ascii_alphanumeric() || "_.-".contains(c))
+            && !text::is_litter(part)
+    };
+    let extended = |part: &str| [".in", ".ans", ".out"].iter().any(|end| part.to_ascii_lowercase().ends_with(end));
+    if name.len() > LONGEST_NAME {
+        Err(format!("a name has at most {LONGEST_NAME} characters"))
+    } else if !name.split('/').all(plain) {
+        Err(format!(
+            "`{name}` cannot name a case: expected a path inside the case folder, such as secret/big-1, whose \
+             parts have only A-Z, a-z, 0-9, `_`, `.` and `-`, and start with neither `.` nor `-`"
+        ))
+    } else if name.split('/').any(extended) {
+        Err(format!("`{name}` has an extension; leave it out"))
+    } else if is_found(name) {
+        Err(format!("a folder named `{FOUND}` is kept for the cases that `assize harden` adds"))
+    } else {
+        Ok(())
+    }
+}
+
+/// Whether the case of this name lies in a [`FOUND`] folder.
+pub(crate) fn is_found(name: &str) -> bool {
+    name.split('/').rev().skip(1).any(|folder| folder == FOUND)
+}
+
+fn maker(word: &str, root: &Path, puzzle: Option<&'static dyn Puzzle>) -> Result<Maker, String> {
+    let builtin = puzzle.map(|puzzle| puzzle.generators()).unwrap_or_default();
+    if let Some(puzzle) = puzzle.filter(|_| builtin.contains(&word)) {
+        return Ok(Maker::Builtin(puzzle));
+    }
+    let parts = || Path::new(word).components();
+    if !parts().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
+        return Err(format!("`{word}` is not below the problem's folder"));
+    }
+    if parts().any(|part| part != Component::CurDir) && root.join(word).exists() {
+        return Ok(Maker::Program);
+    }
+    let nearby = walkdir::WalkDir::new(root).max_depth(2).sort_by_file_name().into_iter().flatten();
+    let files: Vec<String> = (nearby.filter(|entry| entry.file_type().is_file()))
+        .filter_map(|entry| Some(entry.path().strip_prefix(root).ok()?.to_str()?.to_owned()))
+        .collect();
+    let hint = match text::suggest(word, builtin.iter().copied().chain(files.iter().map(String::as_str))) {
+        Some(meant) => format!("did you mean `{meant}`?"),
+        None if builtin.is_empty() => "expected a program's path from the problem's folder".to_owned(),
+        None => format!("expected a program's path or one of: {}", builtin.join(", ")),
+    };
+    Err(format!("there is no generator `{word}`; {hint}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(text: &str) -> Result<Recipe, String> {
+        let root = tempfile::tempdir().unwrap();
+        std::fs::write(root.path().join("gen.py"), "").unwrap();
+        Recipe::new(TomlFile::new("r.toml", text), root.path(), None).map_err(|error| error.to_string())
+    }
+
+    #[test]
+    fn a_case_is_seeded_by_the_recipe_its_name_and_its_command_alone() {
+        let big = "[[case]]\nname = 'secret/big'\nrun = \"gen.py  9 'a b'\"\ncount = 2\n";
+        for before in ["", "[[case]]\nname = 'sample/1'\ninput = '1'\n"] {
+            let recipe = read(&format!("seed = 7\n{before}{big}")).unwrap();
+            let (name, entry) = recipe.cases().last().unwrap();
+            assert_eq!(name, "secret/big-02");
+            // Users' stored cases depend on this number.
+            assert_eq!(recipe.random(name, entry).program_seed(), 301275241);
+        }
+    }
+
+    #[test]
+    fn mistakes_are_shown_with_their_line() {
+        for (case, error) in [
+            ("name = 'a'", "r.toml:2:8: a case needs either"),
+            ("name = 'a'\ninput = ''\nrun = 'gen.py'", "r.toml:2:8: a case needs either"),
+            ("name = 'a'\nrun = 'gen.pi'", "r.toml:3:7: there is no generator `gen.pi`; did you mean `gen.py`?"),
+            ("name = 'a'\nrun = '../gen.py'", "r.toml:3:7: `../gen.py` is not below"),
+            ("name = 'a'\nrun = '.'", "r.toml:3:7: there is no generator"),
+            ("name = 'a'\nrun = ' '", "r.toml:3:7: `run` names no generator"),
+            ("name = 'a'\nrun = 'gen.py \"'", "r.toml:3:7: a quote is not closed"),
+            ("name = 'a'\nrun = 'gen.py'\ncount = -1", "r.toml:4:9: `count` must be at least 1"),
+            ("name = 'a'\nrun = 'gen.py'\ncount = 9000000000", "r.toml:4:9: a recipe makes at most 10,000 cases"),
+            ("name = 'a'\ninput = ''\ncount = 2", "r.toml:4:9: `count` needs `run`"),
+            ("name = 'a'\ncuont = 2", "r.toml:3:1: unknown key `cuont`; did you mean `count`?"),
+            (
+                "name = 'A-01'\ninput = ''\n[[case]]\nname = 'a'\nrun = 'gen.py'\ncount = 1",
+                "r.toml:5:8: an earlier case",
+            ),
+        ] {
+            let found = read(&format!("[[case]]\n{case}")).unwrap_err();
+            assert!(found.starts_with(error), "{found}");
+        }
+        assert!(read("seed = 1").unwrap_err().contains("no [[case]]"));
+    }
+
+    #[test]
+    fn names_stay_inside_the_case_folder() {
+        for name in ["", "/a", "a/", "../a", "a/../../b", "a\\b", "-a", "a\0", "a.in", "found/a", &"a".repeat(201)] {
+            assert!(check_name(name).is_err(), "{name}");
+        }
+        assert_eq!(check_name("secret/group_1/n1.5-found"), Ok(()));
+    }
+}
