@@ -12,6 +12,7 @@ compile_error!("assize runs on Linux (WSL2 included): it confines programs with 
 mod archive;
 mod atomic;
 mod data;
+mod fingerprint;
 mod interrupt;
 mod limits;
 mod progress;

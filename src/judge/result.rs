@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::shard::Stamp;
 use crate::verdict::Verdict;
 
 /// The verdicts of some submissions on one problem.
@@ -17,6 +18,9 @@ pub struct JudgeReport {
     /// What was noticed about the problem.
     #[serde(default)]
     pub notes: Vec<String>,
+    /// Which part of a split job this is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Stamp>,
     /// One for each submission.
     pub submissions: Vec<SubmissionResult>,
 }

@@ -1,8 +1,13 @@
 //! Results as text, one file for each format. Nothing here prints or opens a file.
 
+pub(crate) mod csv;
+pub(crate) mod gradebook;
+mod grid;
+pub(crate) mod html;
 pub(crate) mod json;
 pub(crate) mod judge;
 pub(crate) mod junit;
+pub(crate) mod markdown;
 pub(crate) mod style;
 pub(crate) mod summary;
 pub(crate) mod table;

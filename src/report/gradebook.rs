@@ -1,0 +1,24 @@
+//! A class on the terminal: a line for each submission, and the figures that sum them up.
+
+use super::grid::Grid;
+use super::{judge, style};
+use crate::judge::JudgeReport;
+use crate::text::escape_line;
+
+/// As many as fit on a line.
+const HARDEST: usize = 3;
+
+pub(crate) fn render(report: &JudgeReport) -> String {
+    let grid = Grid::new(report);
+    let mut text = judge::overview(grid.rows) + "\n";
+    let hardest = grid.hardest(HARDEST);
+    if !hardest.is_empty() {
+        let cases: Vec<_> = hardest.iter().map(|(_, case)| format!("{} ({})", case.name, case.rejected)).collect();
+        text += &format!("Cases that reject the most: {}\n", escape_line(cases.join(", ")));
+    }
+    text += &format!("{}: {}", style::paint(style::STRONG, escape_line(&report.problem)), grid.headline());
+    for (place, (verdict, count)) in grid.verdicts().into_iter().enumerate() {
+        text += &format!("{} {count} {}", if place == 0 { ";" } else { "," }, style::verdict(verdict));
+    }
+    text + "\n"
+}

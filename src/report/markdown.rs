@@ -1,0 +1,56 @@
+//! The gradebook as a GitHub Actions job summary.
+
+use super::grid::Grid;
+use super::summary::{reason, score};
+use crate::judge::JudgeReport;
+use crate::text::{clip, count, escape_line};
+
+/// GitHub drops a step's whole summary if it is over 1 MiB.
+const ROOM: usize = 900 << 10;
+const LONGEST_TEXT: usize = 120;
+const HARDEST: usize = 5;
+
+pub(crate) fn render(report: &JudgeReport) -> String {
+    let grid = Grid::new(report);
+    let shard = report.shard.as_ref().map(|stamp| format!(", shard {}", stamp.part)).unwrap_or_default();
+    let verdicts: Vec<_> = grid.verdicts().iter().map(|(verdict, count)| format!("{count} **{verdict}**")).collect();
+    let mut text = format!("## Grades for {}{shard}\n\n", literal(&report.problem));
+    text += &format!("{}. {}\n\n", grid.headline(), verdicts.join(", "));
+    let hardest = grid.hardest(HARDEST);
+    if !hardest.is_empty() {
+        let cases: Vec<_> =
+            hardest.iter().map(|(_, case)| format!("{} ({})", literal(case.name), case.rejected)).collect();
+        text += &format!("Cases that reject the most: {}\n\n", cases.join(", "));
+    }
+    text += "| Submission | Verdict | Passed | Score | Reason |\n|---|---|--:|--:|---|\n";
+    for (place, row) in grid.rows.iter().enumerate() {
+        if text.len() > ROOM {
+            return text + &format!("\nNo room for {}.\n\n", count(grid.rows.len() - place, "more submission"));
+        }
+        let (name, score, reason) = (literal(&row.name), score(row.score, row.max_score), literal(&reason(row)));
+        text += &format!("| {name} | {} | {}/{} | {score} | {reason} |\n", row.verdict, row.passed, row.total);
+    }
+    text + "\n"
+}
+
+/// Text that cannot become markup, a link or a mention. Markdown reads no character reference as syntax, and
+/// GitHub looks for no addresses or mentions inside `<code>`.
+fn literal(text: &str) -> String {
+    let spell = |c: char| match c {
+        c if c.is_ascii_punctuation() && !",-./".contains(c) => format!("&#{};", u32::from(c)),
+        c => c.to_string(),
+    };
+    let text: String = clip(&escape_line(text), LONGEST_TEXT).chars().map(spell).collect();
+    if text.is_empty() { text } else { format!("<code>{}</code>", text.replace("www.", "www&#46;")) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_cannot_become_markup() {
+        assert_eq!(literal("반/a-1.py"), "<code>반/a-1.py</code>");
+        assert_eq!(literal("|<b>[x]`\n"), "<code>&#124;&#60;b&#62;&#91;x&#93;&#96;&#92;n</code>");
+    }
+}
