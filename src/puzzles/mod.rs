@@ -1,5 +1,15 @@
 //! The built-in problems, behind one interface. No I/O: bytes in, bytes out.
 
+mod arguments;
+mod lights_out;
+mod reader;
+mod stairs;
+#[cfg(test)]
+mod tests;
+mod thin;
+
+pub(crate) use reader::LARGEST_INPUT;
+
 use crate::random::Random;
 use crate::shrink::Search;
 
@@ -47,7 +57,7 @@ pub(crate) trait Puzzle: Sync + std::fmt::Debug {
 }
 
 /// Every built-in problem.
-pub(crate) static PUZZLES: &[&dyn Puzzle] = &[];
+pub(crate) static PUZZLES: &[&dyn Puzzle] = &[&lights_out::TEN_BY_TEN, &lights_out::ANY_SIZE, &stairs::LunchStairs];
 
 /// The puzzle with this name or alias.
 pub(crate) fn find(name: &str) -> Option<&'static dyn Puzzle> {
