@@ -105,6 +105,12 @@ pub(crate) fn parse_size(text: &str) -> Result<u64, String> {
     }
 }
 
+/// Reads the error that is allowed in a number, such as `1e-6`.
+pub(crate) fn parse_tolerance(text: &str) -> Result<f64, String> {
+    let tolerance = text.trim().parse().ok().filter(|number: &f64| number.is_finite() && *number >= 0.0);
+    tolerance.ok_or_else(|| "expected a number that is not negative, such as 1e-6".into())
+}
+
 /// At most `places` decimals, without trailing zeros.
 fn short(number: f64, places: usize) -> String {
     let text = format!("{number:.places$}");

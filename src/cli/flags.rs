@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::{Console, Failure, signals};
 use crate::atomic;
 use crate::check::{Compare, Protocol};
-use crate::limits::{Rules, parse_duration, parse_size};
+use crate::limits::{Rules, parse_duration, parse_size, parse_tolerance};
 use crate::problem::Settings;
 use crate::report::junit::{self, Suite};
 use crate::sandbox::Isolation;
@@ -146,9 +146,4 @@ impl ToolFlags {
             ..settings
         }
     }
-}
-
-fn parse_tolerance(text: &str) -> Result<f64, &'static str> {
-    let tolerance = text.trim().parse().ok().filter(|number: &f64| number.is_finite() && *number >= 0.0);
-    tolerance.ok_or("expected a number that is not negative, such as 1e-6")
 }

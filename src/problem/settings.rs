@@ -1,11 +1,14 @@
 //! The settings that flags and `assize.toml` share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::check::{Compare, Protocol};
+use super::{Generator, Problem, Solver, Validator};
+use crate::check::{Check, Checker, Compare, Comparison, Protocol};
 use crate::limits::Rules;
+use crate::program::Source;
 use crate::sandbox::Isolation;
+use crate::toml_file::FileError;
 
 /// Settings that override what a problem's own files say. What is `None` is left as it is.
 #[derive(Clone, Debug, Default)]
@@ -31,10 +34,105 @@ pub struct Settings {
     pub checker: Option<PathBuf>,
     /// How that program is called.
     pub checker_protocol: Option<Protocol>,
-    /// Programs that print an input for a seed.
+    /// Programs that print an input for a seed. Further arguments may follow a path, after a space.
     pub generators: Vec<PathBuf>,
     /// A program whose answers are right.
     pub reference: Option<PathBuf>,
     /// A program that accepts only valid inputs.
     pub validator: Option<PathBuf>,
+}
+
+impl Settings {
+    /// Overrides what `problem` says so far.
+    pub(super) fn apply(&self, problem: &mut Problem) -> Result<(), FileError> {
+        let limits = &mut problem.limits;
+        limits.time = self.time_limit.unwrap_or(limits.time);
+        limits.memory = self.memory_limit.unwrap_or(limits.memory);
+        limits.output = self.output_limit.or(limits.output);
+        problem.timing.derived &= self.time_limit.is_none();
+        problem.rules = self.rules.or(problem.rules);
+        problem.strict = self.strict.unwrap_or(problem.strict);
+        problem.isolation = self.isolation.or(problem.isolation);
+
+        if !self.generators.is_empty() {
+            let seeded = |(path, args): (PathBuf, _)| Ok(Generator::Seeded(program(problem, &path)?, args));
+            let commands = self.generators.iter().map(|command| program_and_args(command));
+            problem.generators = commands.map(seeded).collect::<Result<_, FileError>>()?;
+        }
+        if let Some(path) = &self.reference {
+            problem.reference = Some(Solver::Program(problem.adopt(program(problem, path)?)));
+        }
+        if let Some(path) = &self.validator {
+            problem.validators = vec![Validator::Program(program(problem, path)?)];
+        }
+        self.apply_comparison(problem);
+        self.apply_checker(problem)
+    }
+
+    fn apply_comparison(&self, problem: &mut Problem) {
+        if self.compare.is_none() && self.tolerance.is_none() {
+            return;
+        }
+        if self.checker.is_some() || matches!(problem.check, Check::Interactor(_)) {
+            return problem.notes.push("a program judges the outputs, so `compare` and `tolerance` do nothing".into());
+        }
+        let adjust = |mut comparison: Comparison| {
+            if let Some(mode) = self.compare {
+                let ignore_case = comparison.ignore_case && mode != Compare::Exact;
+                comparison = Comparison { mode, ignore_case, same_spaces: false, ..comparison };
+            }
+            comparison.absolute_tolerance = self.tolerance.or(comparison.absolute_tolerance);
+            comparison.relative_tolerance = self.tolerance.or(comparison.relative_tolerance);
+            comparison
+        };
+        problem.check = Check::Compare(adjust(if let Check::Compare(comparison) = problem.check {
+            comparison
+        } else {
+            problem.notes.push("`compare` or `tolerance` is set, so the problem's checker is not used".into());
+            Comparison::default()
+        }));
+        problem.cases.iter_mut().for_each(|case| case.comparison = case.comparison.map(adjust));
+    }
+
+    fn apply_checker(&self, problem: &mut Problem) -> Result<(), FileError> {
+        if let Some(path) = &self.checker {
+            let checker = Checker { source: program(problem, path)?, protocol: None };
+            problem.check = match problem.check {
+                Check::Interactor(_) => Check::Interactor(checker),
+                Check::Compare(_) | Check::Checkers(_) => Check::Checkers(vec![checker]),
+            };
+            problem.cases.iter_mut().for_each(|case| case.comparison = None);
+        }
+        for checker in checkers_of(&mut problem.check) {
+            checker.protocol = self.checker_protocol.or(checker.protocol);
+        }
+        Ok(())
+    }
+}
+
+/// The program at `path`, named without the problem's folder if it is in there.
+fn program(problem: &Problem, path: &Path) -> Result<Source, FileError> {
+    if !path.exists() {
+        return Err(FileError::new(path, "there is no such file"));
+    }
+    Ok(Source::new(path).named(path.strip_prefix(&problem.root).unwrap_or(path).to_string_lossy()))
+}
+
+/// Splits `gen.py 10 20` after the longest start of it that is a path to something.
+pub(super) fn program_and_args(command: &Path) -> (PathBuf, Vec<String>) {
+    let text = command.to_str().filter(|_| !command.exists()).unwrap_or_default();
+    let split = text.rmatch_indices(' ').find_map(|(at, _)| {
+        let path = Some(PathBuf::from(&text[..at])).filter(|path| path.exists())?;
+        Some((path, shlex::split(&text[at..])?))
+    });
+    split.unwrap_or_else(|| (command.to_owned(), Vec::new()))
+}
+
+/// The programs that judge outputs.
+pub(super) fn checkers_of(check: &mut Check) -> &mut [Checker] {
+    match check {
+        Check::Compare(_) => &mut [],
+        Check::Checkers(checkers) => checkers,
+        Check::Interactor(interactor) => std::slice::from_mut(interactor),
+    }
 }

@@ -1,0 +1,136 @@
+//! `assize.toml`: the same settings as the flags, and the problem's puzzle and recipe.
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use toml::{Spanned, Value};
+
+use super::Settings;
+use super::settings::program_and_args;
+use crate::check::{Compare, Protocol};
+use crate::limits::{Rules, parse_duration, parse_size, parse_tolerance};
+use crate::puzzles::{self, PUZZLES, Puzzle};
+use crate::sandbox::Isolation;
+use crate::text;
+use crate::toml_file::{FileError, TomlFile};
+
+pub(super) const FILE: &str = "assize.toml";
+
+/// What a problem's `assize.toml` says. Its paths are joined to the problem's folder.
+#[derive(Default)]
+pub(super) struct Config {
+    pub(super) settings: Settings,
+    pub(super) puzzle: Option<&'static dyn Puzzle>,
+    pub(super) recipe: Option<PathBuf>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Keys {
+    #[serde(alias = "time-limit")]
+    time_limit: Option<Spanned<Value>>,
+    #[serde(alias = "memory-limit")]
+    memory_limit: Option<Spanned<Value>>,
+    #[serde(alias = "output-limit")]
+    output_limit: Option<Spanned<Value>>,
+    rules: Option<Rules>,
+    strict: Option<bool>,
+    isolation: Option<Spanned<Isolation>>,
+    compare: Option<Compare>,
+    tolerance: Option<Spanned<Value>>,
+    checker: Option<Spanned<String>>,
+    #[serde(alias = "checker-protocol")]
+    checker_protocol: Option<Protocol>,
+    #[serde(rename = "gen", alias = "generator", alias = "generators")]
+    generators: Option<Spanned<Value>>,
+    #[serde(rename = "ref", alias = "reference")]
+    reference: Option<Spanned<String>>,
+    validator: Option<Spanned<String>>,
+    puzzle: Option<Spanned<String>>,
+    recipe: Option<Spanned<String>>,
+}
+
+impl Config {
+    pub(super) fn read(root: &Path) -> Result<Self, FileError> {
+        let path = root.join(FILE);
+        let mut config =
+            if path.symlink_metadata().is_ok() { Self::parse(&TomlFile::read(&path)?, root)? } else { Self::default() };
+        config.recipe = config.recipe.or_else(|| Some(root.join("recipe.toml")).filter(|path| path.is_file()));
+        Ok(config)
+    }
+
+    fn parse(file: &TomlFile, root: &Path) -> Result<Self, FileError> {
+        let keys: Keys = file.parse()?;
+        let program = |name: String| Some(root.join(&name)).filter(|path| path.exists()).ok_or_else(|| missing(&name));
+        let settings = Settings {
+            time_limit: convert(file, keys.time_limit, |value| parse_duration(&as_text(value)))?,
+            memory_limit: convert(file, keys.memory_limit, |value| parse_size(&as_text(value)))?,
+            output_limit: convert(file, keys.output_limit, |value| parse_size(&as_text(value)))?,
+            rules: keys.rules,
+            strict: keys.strict,
+            isolation: convert(file, keys.isolation, |level| match level {
+                Isolation::Off => Err("a problem may not turn confinement off; only --isolation off can".into()),
+                level => Ok(level),
+            })?,
+            compare: keys.compare,
+            tolerance: convert(file, keys.tolerance, |value| parse_tolerance(&as_text(value)))?,
+            checker: convert(file, keys.checker, program)?,
+            checker_protocol: keys.checker_protocol,
+            generators: convert(file, keys.generators, |value| generators(value, root))?.unwrap_or_default(),
+            reference: convert(file, keys.reference, program)?,
+            validator: convert(file, keys.validator, program)?,
+        };
+        Ok(Self {
+            settings,
+            puzzle: convert(file, keys.puzzle, |name| puzzle(&name))?,
+            // Judging needs no recipe, so only the jobs that read it mind if it is missing.
+            recipe: convert(file, keys.recipe, |name| Ok(root.join(name)))?,
+        })
+    }
+}
+
+/// Reads a value, and puts its place on a mistake.
+fn convert<T, U>(
+    file: &TomlFile,
+    value: Option<Spanned<T>>,
+    read: impl FnOnce(T) -> Result<U, String>,
+) -> Result<Option<U>, FileError> {
+    let Some(value) = value else { return Ok(None) };
+    let span = value.span();
+    read(value.into_inner()).map(Some).map_err(|message| file.error(span, message))
+}
+
+/// A number or a string, as it would be typed after a flag.
+fn as_text(value: Value) -> String {
+    match value {
+        Value::String(text) => text,
+        Value::Float(number) => number.to_string(),
+        other => other.to_string(),
+    }
+}
+
+fn missing(name: &str) -> String {
+    format!("there is no file `{name}` in the problem's folder")
+}
+
+fn generators(value: Value, root: &Path) -> Result<Vec<PathBuf>, String> {
+    let one = |value: Value| {
+        let name = value.as_str().ok_or("expected a program's path, or a list of them")?;
+        let command = root.join(name);
+        if program_and_args(&command).0.exists() { Ok(command) } else { Err(missing(name)) }
+    };
+    match value {
+        Value::Array(values) => values.into_iter().map(one).collect(),
+        value => one(value).map(|path| vec![path]),
+    }
+}
+
+fn puzzle(name: &str) -> Result<&'static dyn Puzzle, String> {
+    puzzles::find(name).ok_or_else(|| {
+        let known: Vec<&str> = PUZZLES.iter().map(|puzzle| puzzle.name()).collect();
+        match text::suggest(name, known.iter().copied()) {
+            Some(meant) => format!("unknown puzzle `{name}`; did you mean `{meant}`?"),
+            None => format!("unknown puzzle `{name}`; expected one of: {}", known.join(", ")),
+        }
+    })
+}

@@ -1,0 +1,59 @@
+//! Looking into a problem's folders, with litter left out.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use crate::text;
+use crate::toml_file::FileError;
+
+/// Far deeper than any real problem. It also ends a loop of links.
+pub(super) const DEEPEST: usize = 32;
+
+/// A file, a folder, or a link to one.
+#[derive(Clone, Debug)]
+pub(super) struct Entry {
+    pub(super) name: String,
+    pub(super) path: PathBuf,
+}
+
+impl Entry {
+    /// Whether this is a file in a programming language, be it one that we cannot run.
+    pub(super) fn is_source(&self) -> bool {
+        has_source_name(&self.name) && self.path.is_file()
+    }
+}
+
+/// Whether a file of this name holds a program.
+pub(super) fn has_source_name(name: &str) -> bool {
+    const ENDINGS: &str = "c cc cpp cxx c++ py py2 py3 java kt rs go cs js mjs cjs ts hs ml rb php scala pas lisp cl \
+                           sh pl pm lua swift zig d dart jl nim";
+    name.rsplit_once('.').is_some_and(|(_, ending)| ENDINGS.split(' ').any(|known| ending.eq_ignore_ascii_case(known)))
+}
+
+/// What `folder` holds, by name in byte order. A missing folder holds nothing.
+pub(super) fn entries(folder: &Path) -> Result<Vec<Entry>, FileError> {
+    let listing = match fs::read_dir(folder) {
+        Err(error) if [io::ErrorKind::NotFound, io::ErrorKind::NotADirectory].contains(&error.kind()) => {
+            return Ok(Vec::new());
+        }
+        listing => listing.and_then(Iterator::collect::<io::Result<Vec<_>>>),
+    };
+    let mut entries: Vec<Entry> = listing
+        .map_err(|error| FileError::new(folder, error))?
+        .iter()
+        .map(|entry| Entry { name: text::decode(entry.file_name().as_encoded_bytes()), path: entry.path() })
+        .filter(|entry| !text::is_litter(&entry.name))
+        .collect();
+    entries.sort_by(|a, b| a.name.cmp(&b.name));
+    Ok(entries)
+}
+
+/// `a, b, c and 4 more`.
+pub(crate) fn some_of(names: &[impl AsRef<str>]) -> String {
+    const SHOWN: usize = 3;
+    let shown: Vec<&str> = names.iter().take(SHOWN).map(AsRef::as_ref).collect();
+    match names.len() - shown.len() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}

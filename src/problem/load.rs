@@ -1,0 +1,57 @@
+//! From a folder to a [`Problem`]: telling its format, and the steps that all formats share.
+
+use std::path::Path;
+
+use super::config::{self, Config};
+use super::folder::some_of;
+use super::{Generator, LoadError, Origin, Problem, Settings, Solver, Validator, cleaning, convention, pairing};
+use crate::check::Check;
+
+/// Whether a folder declares itself to be a problem.
+pub(super) fn is_marked(folder: &Path) -> bool {
+    [config::FILE, "problem.yaml"].iter().any(|file| folder.join(file).exists())
+}
+
+pub(super) fn folder(name: &str, root: &Path, origin: Origin, flags: &Settings) -> Result<Problem, LoadError> {
+    let config = Config::read(root)?;
+    let mut problem = Problem { origin, recipe: config.recipe, puzzle: config.puzzle, ..Problem::blank(name, root) };
+    if problem.recipe.is_some() {
+        problem.data = root.join("data");
+    }
+    pairing::find_cases(&mut problem)?;
+    convention::find_programs(&mut problem)?;
+    if let Some(puzzle) = problem.puzzle {
+        problem.reference = Some(Solver::Builtin(puzzle, 0));
+        problem.generators = vec![Generator::Builtin(puzzle)];
+        problem.validators.insert(0, Validator::Builtin(puzzle));
+    }
+    config.settings.apply(&mut problem)?;
+    flags.apply(&mut problem)?;
+    convention::supply_testlib(&mut problem);
+    settle_answers(&mut problem);
+    if !matches!(problem.origin, Origin::Embedded(_)) {
+        cleaning::clean(&mut problem)?;
+    }
+    Ok(problem)
+}
+
+/// Deals with the inputs that have no answer, where no reference can give one.
+fn settle_answers(problem: &mut Problem) {
+    let needs_none = match problem.check {
+        Check::Interactor(_) => true,
+        _ if problem.reference.is_some() => return,
+        Check::Checkers(_) => problem.cases.iter().all(|case| case.answer.is_none()),
+        Check::Compare(_) => false,
+    };
+    if needs_none {
+        return problem.cases.iter_mut().for_each(|case| _ = case.answer.get_or_insert_default());
+    }
+    for case in problem.cases.extract_if(.., |case| case.answer.is_none()) {
+        let file = case.input.path().and_then(|path| path.strip_prefix(&problem.root).ok());
+        problem.unanswered.push(file.map_or(case.name, |file| file.display().to_string()));
+    }
+    if !problem.unanswered.is_empty() {
+        let files = some_of(&problem.unanswered);
+        problem.notes.push(format!("not judged, as there is no answer and no reference to give one: {files}"));
+    }
+}

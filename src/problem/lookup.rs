@@ -1,0 +1,125 @@
+//! From what the user typed to a problem: a folder, a zip, a name in `./cases/`, or a built-in name.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::folder::entries;
+use super::{LoadError, Origin, Problem, Settings, config, embedded, load};
+use crate::puzzles::{self, PUZZLES};
+use crate::toml_file::FileError;
+use crate::{archive, text};
+
+const CASES: &str = "cases";
+
+impl Problem {
+    /// Loads a folder, a zip, or a problem of that name in `./cases/` or among the built-in ones.
+    ///
+    /// It runs nothing, and writes only to a temporary folder. A problem may have no cases.
+    pub fn load(problem: impl AsRef<Path>, settings: &Settings) -> Result<Self, LoadError> {
+        let path = problem.as_ref();
+        let Some(name) = path.to_str().filter(|name| !name.contains('/') && !["", ".", ".."].contains(name)) else {
+            return at(path, settings);
+        };
+        let usual = puzzles::find(name).map_or(name, |puzzle| puzzle.name());
+        let built_in = embedded::names().any(|known| known == usual);
+        let places = [path.to_owned(), Path::new(CASES).join(name), Path::new(CASES).join(usual)];
+        let mut empty = None;
+        for place in places.iter().filter(|place| place.is_dir() || archive::is_zip(place)) {
+            let mut problem = at(place, settings)?;
+            if load::is_marked(place) {
+                return Ok(problem);
+            }
+            if at(place, &Settings::default())?.has_substance() {
+                let shadow = format!("using the folder {}, not the built-in problem of that name", place.display());
+                problem.notes.extend(built_in.then_some(shadow));
+                return Ok(problem);
+            }
+            empty.get_or_insert(problem);
+        }
+        if built_in {
+            return Self::built_in(usual, settings);
+        }
+        empty.map_or_else(|| at(path, settings), Ok)
+    }
+
+    /// The embedded problem with this name, whatever the working folder holds.
+    pub(crate) fn built_in(name: &str, settings: &Settings) -> Result<Self, LoadError> {
+        let (temporary, root) = embedded::unpack(name, |_| true)?;
+        load::folder(name, &root, Origin::Embedded(Arc::new(temporary)), settings)
+    }
+
+    /// The folders in `./cases/`, in order.
+    pub(crate) fn local() -> Result<Vec<PathBuf>, LoadError> {
+        let mut found = entries(Path::new(CASES))?;
+        found.sort_by(|a, b| text::natural_order(&a.name, &b.name));
+        Ok(found.into_iter().map(|entry| entry.path).filter(|path| path.is_dir() || archive::is_zip(path)).collect())
+    }
+
+    /// The names of the embedded problems, in order.
+    pub(crate) fn built_in_names() -> Vec<&'static str> {
+        let mut names: Vec<_> = embedded::names().collect();
+        names.sort_unstable();
+        names
+    }
+
+    /// Whether there is anything here to judge with.
+    pub(super) fn has_substance(&self) -> bool {
+        let can_stress = self.reference.is_some() && !self.generators.is_empty();
+        can_stress || self.recipe.is_some() || self.cases.iter().any(|case| case.answer.is_some())
+    }
+}
+
+fn at(path: &Path, settings: &Settings) -> Result<Problem, LoadError> {
+    let name_of = |name: Option<&std::ffi::OsStr>| text::decode(name.unwrap_or("problem".as_ref()).as_encoded_bytes());
+    if path.is_dir() {
+        let whole = path.canonicalize().map_err(|error| FileError::new(path, error))?;
+        load::folder(&name_of(whole.file_name()), path, Origin::Folder, settings)
+    } else if archive::is_zip(path) {
+        let temporary = archive::unpack(path)?;
+        let unpacked = temporary.path().to_owned();
+        let root = unwrapped(&unpacked);
+        let loaded = load::folder(&name_of(path.file_stem()), &root, Origin::Zip(Arc::new(temporary)), settings);
+        loaded.map_err(|mut error| {
+            if let LoadError::File(error) = &mut error
+                && let Ok(inside) = error.path.strip_prefix(&unpacked)
+            {
+                error.path = path.join(inside);
+            }
+            error
+        })
+    } else if !path.exists() {
+        Err(LoadError::NotFound { name: path.display().to_string(), meant: suggest(path) })
+    } else if [config::FILE, "problem.yaml"].iter().any(|file| path.ends_with(file)) {
+        at(folder_of(path), settings)
+    } else {
+        Err(LoadError::NotAProblem(path.to_owned()))
+    }
+}
+
+/// Goes down through folders that only wrap another.
+fn unwrapped(folder: &Path) -> PathBuf {
+    match entries(folder).as_deref() {
+        Ok([only]) if only.path.is_dir() && !only.path.is_symlink() && only.name != "data" => unwrapped(&only.path),
+        _ => folder.to_owned(),
+    }
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."))
+}
+
+/// The problem that `path` is most likely a slip for.
+fn suggest(path: &Path) -> Option<String> {
+    let folders_in = |folder: &Path| {
+        let found = entries(folder).unwrap_or_default().into_iter();
+        found.filter(|entry| entry.path.is_dir() || archive::is_zip(&entry.path)).map(|entry| entry.name)
+    };
+    let mut known: Vec<String> = folders_in(folder_of(path)).collect();
+    if path.components().count() == 1 {
+        known.extend(folders_in(Path::new(CASES)));
+        known.extend(embedded::names().map(String::from));
+        known.extend(PUZZLES.iter().flat_map(|puzzle| puzzle.aliases()).map(|alias| (*alias).to_owned()));
+    }
+    let meant = text::suggest(&path.file_name()?.to_string_lossy(), known.iter().map(String::as_str))?;
+    Some(path.with_file_name(meant).display().to_string())
+}
