@@ -15,7 +15,7 @@ pub(super) fn is_marked(folder: &Path) -> bool {
 pub(super) fn folder(name: &str, root: &Path, origin: Origin, flags: &Settings) -> Result<Problem, LoadError> {
     let config = Config::read(root)?;
     let mut problem = Problem { origin, recipe: config.recipe, puzzle: config.puzzle, ..Problem::blank(name, root) };
-    if problem.recipe.is_some() {
+    if problem.recipe.is_some() && root.join("data").is_dir() {
         problem.data = root.join("data");
     }
     pairing::find_cases(&mut problem)?;
