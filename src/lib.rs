@@ -34,6 +34,8 @@ mod problem;
 
 mod judge;
 
+mod harden;
+
 mod report;
 
 #[doc(hidden)]

@@ -1,0 +1,3 @@
+//! Measures how strong a problem's cases are, and strengthens them.
+
+mod mutate;
