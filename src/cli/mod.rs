@@ -8,6 +8,7 @@ mod flags;
 mod signals;
 
 mod completions;
+mod doctor;
 mod man;
 
 use std::process::ExitCode;
@@ -36,6 +37,7 @@ macro_rules! commands {
 }
 
 commands! {
+    Doctor => doctor,
     Completions => completions,
     Man => man,
 }

@@ -1,5 +1,31 @@
 //! From source files to something that runs: languages, preparation and the build cache.
+//!
+//! A [`Source`] is read into a draft, the private copy that `draft/` lays out for the compiler. The
+//! [`Workshop`] compiles that under confinement into the cache, and hands out a [`Program`].
 
+mod built;
+mod cache;
+mod compiler;
+mod draft;
+mod error;
+mod language;
+mod options;
+mod places;
+mod precompiled;
+mod proof;
+mod script;
 mod source;
+mod table;
+mod template;
+mod toolchain;
+mod workshop;
 
+pub(crate) use built::{Crash, Program};
+pub use error::BuildError;
+pub(crate) use language::{Language, Warm};
+pub(crate) use options::{BuildOptions, Hook, Role};
+pub(crate) use places::xdg;
+pub(crate) use proof::{Health, Proof};
 pub use source::Source;
+pub(crate) use table::{Languages, is_source};
+pub(crate) use workshop::Workshop;

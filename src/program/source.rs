@@ -19,6 +19,10 @@ pub struct Source {
     pub(crate) header_folders: Vec<PathBuf>,
     /// Replacements for `{{name}}` in the text.
     pub(crate) constants: BTreeMap<String, String>,
+    /// Whether it is kept from including what lies around it, which may be other people's work.
+    pub(crate) sealed: bool,
+    /// What stands in for the content of the one file at `path`.
+    pub(crate) text: Option<String>,
 }
 
 impl Source {
@@ -33,5 +37,15 @@ impl Source {
     pub fn named(mut self, name: impl Into<String>) -> Self {
         self.name = name.into();
         self
+    }
+
+    /// The same file with other content. Its includes are still found beside the original.
+    pub(crate) fn with_text(&self, text: impl Into<String>) -> Self {
+        Self { text: Some(text.into()), ..self.clone() }
+    }
+
+    /// A file of our own that is nowhere on disk. `name` gives its language.
+    pub(crate) fn embedded(name: &str, text: impl Into<String>) -> Self {
+        Self { sealed: true, text: Some(text.into()), ..Self::new(name) }
     }
 }

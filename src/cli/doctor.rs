@@ -1,0 +1,49 @@
+//! `assize doctor`: what confines programs on this machine, and which languages work.
+
+use rayon::prelude::*;
+
+use super::{Console, Failure, Outcome, signals};
+use crate::program::{Health, Workshop};
+use crate::progress::Event;
+use crate::report::doctor::Checkup;
+use crate::sandbox::Isolation;
+
+/// Show the layers of confinement, and try each language with a tiny program
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  assize doctor
+  assize doctor --json
+
+It exits 1 if an installed toolchain does not work, or if a layer is missing.")]
+pub(super) struct Args {
+    /// Print one JSON document on stdout, and nothing else there
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn run(args: Args, console: &Console) -> Result<Outcome, Failure> {
+    signals::leave_to_job();
+    let workshop = Workshop::new(Isolation::Auto)?;
+    let mut languages: Vec<_> = workshop.languages().all().collect();
+    languages.sort_by_key(|language| &language.name);
+    console.progress(Event::Stage { label: "trying languages", total: Some(languages.len() as u64) });
+    let proofs = languages.par_iter().map(|language| workshop.prove(language));
+    let checkup = Checkup {
+        schema: 1,
+        layers: workshop.sandbox().survey(),
+        languages: proofs.inspect(|_| console.progress(Event::Advance(1))).collect(),
+        cache: workshop.cache_folder().to_string_lossy().into_owned(),
+    };
+    console.end_progress();
+    if crate::interrupt::interrupted() {
+        return Ok(Outcome::Unable);
+    }
+    if args.json {
+        console.json(&checkup)?;
+    } else {
+        console.print(checkup.render());
+    }
+    let is_broken = checkup.languages.iter().any(|proof| proof.status == Health::Broken);
+    Ok(Outcome::found_if(is_broken || checkup.layers.iter().any(|layer| !layer.in_force)))
+}

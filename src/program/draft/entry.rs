@@ -1,0 +1,82 @@
+//! Which of a program's files it starts in.
+
+use std::path::{Path, PathBuf};
+
+use super::files::{Files, Reader, stem};
+use super::java::Outline;
+use super::neighbours::wanted;
+use super::tokens::tokens;
+use crate::program::language::Style;
+use crate::program::{BuildError, Languages};
+
+/// The stems that mark a main file, in lower case, the plainest first.
+const USUAL: [&str; 4] = ["__main__", "main", "solution", "index"];
+
+/// Whether `content` has a function at which a program starts. In a script, any line may be that.
+pub(super) fn has_main(content: &[u8], style: Style) -> bool {
+    let text = String::from_utf8_lossy(content);
+    match style {
+        Style::Java => !Outline::of(content).mains.is_empty(),
+        Style::C | Style::Rust | Style::Go | Style::Kotlin => tokens(&text, style)
+            .windows(3)
+            .any(|near| near[1..] == ["main", "("] && ![".", ":", ">"].contains(&near[0])),
+        Style::Python | Style::JavaScript | Style::Plain => true,
+    }
+}
+
+/// Those of `sources` that no other file includes or imports.
+pub(super) fn roots(files: &Files, sources: &[PathBuf], style: Style) -> Vec<PathBuf> {
+    let named_by =
+        |path: &PathBuf| wanted(&files[path], style).iter().map(|want| want.seen_from(path)).collect::<Vec<_>>();
+    let named: Vec<_> = sources.iter().flat_map(named_by).collect();
+    let roots: Vec<_> = sources.iter().filter(|path| !named.contains(path)).cloned().collect();
+    if roots.is_empty() { sources.to_vec() } else { roots }
+}
+
+/// The file that an entry point such as `run.py`, `Main`, `pkg.Main` or `MainKt` means.
+pub(super) fn stated<'a>(sources: &'a [PathBuf], entry: &str) -> Option<&'a PathBuf> {
+    let class = entry.rsplit('.').next().unwrap_or(entry);
+    let is_class =
+        |path: &&PathBuf| [class, class.trim_end_matches("Kt")].iter().any(|n| stem(path).eq_ignore_ascii_case(n));
+    sources.iter().find(|path| path.ends_with(entry)).or_else(|| sources.iter().find(is_class))
+}
+
+pub(super) fn has_usual_name(path: &Path) -> bool {
+    USUAL[..2].contains(&stem(path).to_lowercase().as_str())
+}
+
+/// The one of `candidates`, of which there is at least one, that is plainly the main file of `folder`.
+pub(super) fn choose(candidates: &[PathBuf], folder: &Path) -> Result<PathBuf, BuildError> {
+    let named = |name: &str| {
+        let found: Vec<_> = candidates.iter().filter(|path| stem(path).eq_ignore_ascii_case(name)).collect();
+        let top = found.iter().map(|path| path.components().count()).min()?;
+        let mut highest = found.into_iter().filter(|path| path.components().count() == top);
+        highest.next().filter(|_| highest.next().is_none())
+    };
+    let only = candidates.first().filter(|_| candidates.len() == 1);
+    only.or_else(|| USUAL.into_iter().find_map(named)).or_else(|| named(&stem(folder))).cloned().ok_or_else(|| {
+        let mut names: Vec<_> = candidates.iter().take(5).map(|path| path.to_string_lossy()).collect();
+        names.extend((candidates.len() > 5).then_some("…".into()));
+        BuildError::Unrecognised(format!(
+            "it holds several programs ({}): keep one, or name one `main`",
+            names.join(", ")
+        ))
+    })
+}
+
+impl Languages {
+    /// The files below `folder`, by their paths from it, that could each be a program of its own: those
+    /// with a `main`, and scripts that no other file imports. It needs no toolchain.
+    pub(crate) fn programs_in(&self, folder: &Path) -> Result<Vec<PathBuf>, BuildError> {
+        let files = Reader::default().folder(folder, true, |path| self.of_file(path).is_some())?;
+        let mut programs = Vec::new();
+        for language in self.all() {
+            let is_own = |path: &&PathBuf| self.of_file(path).is_some_and(|row| row.name == language.name);
+            let sources: Vec<_> = files.keys().filter(is_own).cloned().collect();
+            let roots = roots(&files, &sources, language.style);
+            programs.extend(roots.into_iter().filter(|path| has_main(&files[path], language.style)));
+        }
+        programs.sort();
+        Ok(programs)
+    }
+}

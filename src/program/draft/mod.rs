@@ -1,0 +1,253 @@
+//! The private copy of a program, laid out for its compiler. The user's files are only read.
+//!
+//! No line is added or removed, so line numbers in messages are the user's own.
+
+mod classes;
+mod encoding;
+mod entry;
+mod files;
+mod java;
+mod names;
+mod neighbours;
+mod original;
+mod tokens;
+
+use std::path::{Path, PathBuf};
+
+pub(super) use files::Files;
+use files::{Reader, has_extension, is_header};
+pub(super) use names::Names;
+pub(super) use original::Original;
+use tokens::tokens;
+
+use super::language::Style;
+use super::{BuildError, Language, Languages, Role, Source};
+use crate::limits::Rules;
+
+/// The stem of a lone file. Its own could be an option to a compiler, or hide a module of the library.
+const OUR_STEM: &str = "assize_main";
+/// Words without which no program opens a file.
+const OPENERS: [&str; 9] =
+    ["open", "fstream", "file", "path", "read_text", "read_bytes", "read_to_string", "readstream", "printwriter"];
+
+/// What decides how a source is laid out.
+pub(super) struct Terms<'a> {
+    pub(super) languages: &'a Languages,
+    /// The language that it is written in, which a stand-in may then run.
+    pub(super) language: &'a Language,
+    pub(super) rules: Option<Rules>,
+    /// The class that the judge starts.
+    pub(super) class: Option<String>,
+    pub(super) strict: bool,
+    pub(super) role: Role,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Draft {
+    pub(super) files: Files,
+    /// The files to hand to the compiler.
+    pub(super) sources: Vec<PathBuf>,
+    pub(super) main: PathBuf,
+    /// The main class, or else the main file.
+    pub(super) entry: String,
+    /// What the compiler must be told to find its headers.
+    pub(super) flags: Vec<String>,
+    pub(super) notes: Vec<String>,
+    pub(super) names: Names,
+}
+
+impl Draft {
+    pub(super) fn new(original: &Original<'_>, terms: &Terms<'_>) -> Result<Self, BuildError> {
+        let (source, style) = (original.source, terms.language.style);
+        let mut reader = Reader::default();
+        let overlay = overlay(source, terms.language, &mut reader)?;
+        let mut draft = Self { files: original.files.clone(), ..Self::default() };
+        draft.files.extend(overlay.clone());
+        draft.prepare_text(source, terms);
+        draft.choose_sources(original, &overlay, terms)?;
+        draft.add_neighbours(original, style, &mut reader)?;
+        draft.prepare_text(source, terms);
+
+        // An overlay may import the submission by its own name.
+        let is_lone = original.is_lone && overlay.is_empty();
+        if style == Style::Java {
+            draft.arrange_classes(terms, source.entry.as_deref(), is_lone);
+            return Ok(draft);
+        }
+        if is_lone {
+            let extension = draft.extension(terms);
+            draft.rename(&draft.main.clone(), &format!("{OUR_STEM}.{extension}"));
+        }
+        draft.entry = match style {
+            Style::Kotlin => java::Outline::of(&draft.files[&draft.main]).qualify(&java::kotlin_class(&draft.main)),
+            _ => draft.main.to_string_lossy().into_owned(),
+        };
+        Ok(draft)
+    }
+
+    /// Mends encodings and fills in the problem's constants. Doing it again changes nothing more.
+    fn prepare_text(&mut self, source: &Source, terms: &Terms<'_>) {
+        let is_only = self.files.len() == 1;
+        let mut notes = Vec::new();
+        for (path, content) in &mut self.files {
+            if !terms.strict && (is_only || is_header(path) || terms.languages.of_file(path).is_some()) {
+                notes.extend(encoding::mend(content, terms.language.style));
+            }
+            fill_constants(content, source);
+        }
+        notes.into_iter().for_each(|note| self.note(note));
+    }
+
+    fn choose_sources(
+        &mut self,
+        original: &Original<'_>,
+        overlay: &Files,
+        terms: &Terms<'_>,
+    ) -> Result<(), BuildError> {
+        let style = terms.language.style;
+        let is_source = |path: &&PathBuf| {
+            let language = terms.languages.of_file(path);
+            (original.is_lone && original.files.contains_key(*path))
+                || has_extension(path, &terms.language.extensions)
+                || (style != Style::Plain && language.is_some_and(|row| row.style == style))
+        };
+        let all = self.files.keys().filter(is_source).filter(|path| !path.ends_with("module-info.java"));
+        let all: Vec<_> = all.cloned().collect();
+        if let [only] = all.as_slice() {
+            (self.main, self.sources) = (only.clone(), all);
+            return Ok(());
+        }
+        if all.is_empty() {
+            return Err(BuildError::Unrecognised(format!("it holds no {} file", terms.language.title)));
+        }
+        let roots = entry::roots(&self.files, &all, style);
+        let mains: Vec<_> = roots.iter().filter(|path| entry::has_main(&self.files[*path], style)).cloned().collect();
+        let is_script = matches!(style, Style::Python | Style::JavaScript | Style::Plain);
+        let driver =
+            mains.iter().find(|path| overlay.contains_key(*path) && (!is_script || entry::has_usual_name(path)));
+        let stated = original.source.entry.as_deref().and_then(|entry| entry::stated(&all, entry));
+        let own: Vec<_> = mains.iter().filter(|path| !overlay.contains_key(*path)).cloned().collect();
+        self.main = match driver.or(stated) {
+            Some(main) => main.clone(),
+            None if own.is_empty() => mains.first().unwrap_or(&roots[0]).clone(),
+            None if terms.role == Role::Tool => {
+                entry::choose(&own, &original.folder).unwrap_or_else(|_| own[0].clone())
+            }
+            None => entry::choose(&own, &original.folder)?,
+        };
+        // Under a driver every file counts: a submission must not be left out for having a `main`.
+        let is_rival = |path: &PathBuf| driver.is_none() && *path != self.main && mains.contains(path);
+        if own.len() > 1 && driver.or(stated).is_none() {
+            self.notes.push(format!("it holds several programs, of which {} is run", self.main.display()));
+        }
+        // One Java class may use another that has a `main` of its own.
+        let is_used = |path: &PathBuf| style == Style::Java && self.mentions(&self.main, &files::stem(path), style);
+        self.sources = roots.into_iter().filter(|path| !is_rival(path) || is_used(path)).collect();
+        Ok(())
+    }
+
+    fn mentions(&self, path: &Path, word: &str, style: Style) -> bool {
+        tokens(&String::from_utf8_lossy(&self.files[path]), style).contains(&word)
+    }
+
+    /// If something comes from above the program's folder, the copy starts that much higher.
+    fn add_neighbours(&mut self, original: &Original<'_>, style: Style, reader: &mut Reader) -> Result<(), BuildError> {
+        let folder = &original.folder;
+        let mut files: Files = std::mem::take(&mut self.files).into_iter().map(|(p, c)| (folder.join(p), c)).collect();
+        let library = neighbours::gather(&mut files, original.source, style, reader)?;
+        let top = folder.ancestors().find(|top| files.keys().all(|path| path.starts_with(top))).unwrap_or(folder);
+        let from_top = |path: &Path| path.strip_prefix(top).unwrap_or(path).to_owned();
+        self.files = files.into_iter().map(|(path, content)| (from_top(&path), content)).collect();
+        for path in self.sources.iter_mut().chain([&mut self.main]) {
+            *path = from_top(&folder.join(&path));
+        }
+        if !library.is_empty() {
+            self.flags.push(format!("-I{}", neighbours::LIBRARY));
+        }
+        for (name, content) in library {
+            let ours = Path::new(neighbours::LIBRARY).join(&name);
+            self.names.add(&ours, &name);
+            self.files.insert(ours, content);
+        }
+        Ok(())
+    }
+
+    /// The extension under which the toolchain takes a lone file for what it is.
+    fn extension(&mut self, terms: &Terms<'_>) -> String {
+        if terms.language.style == Style::JavaScript {
+            let text = String::from_utf8_lossy(&self.files[&self.main]);
+            let is_import = |pair: &[&str]| pair[0] == "import" && !["(", ":", "."].contains(&pair[1]);
+            if has_extension(&self.main, &["mjs"]) {
+                return "mjs".into();
+            }
+            if !terms.strict && tokens(&text, Style::JavaScript).windows(2).any(is_import) {
+                self.note("it uses `import`, and is run as an ES module; a judge may refuse it".into());
+                return "mjs".into();
+            }
+            return "cjs".into();
+        }
+        terms.language.extensions.first().map_or("txt", |first| first.trim_start_matches('.')).to_owned()
+    }
+
+    /// Gives a file another name in its folder, unless that is taken.
+    fn rename(&mut self, old: &Path, name: &str) {
+        let new = old.with_file_name(name);
+        if !self.files.contains_key(&new)
+            && let Some(content) = self.files.remove(old)
+        {
+            self.names.add(&new, old.file_name().map_or(old, Path::new));
+            for path in self.sources.iter_mut().chain([&mut self.main]).filter(|path| *path == old) {
+                path.clone_from(&new);
+            }
+            self.files.insert(new, content);
+        }
+    }
+
+    pub(super) fn note(&mut self, note: String) {
+        if !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
+    }
+
+    /// Whether its text, outside comments, has a word by which a file might be opened.
+    pub(super) fn opens_files(&self, style: Style) -> bool {
+        self.files.values().any(|content| {
+            let text = String::from_utf8_lossy(content).to_lowercase();
+            let is_opener = |word: &&str| OPENERS.iter().any(|opener| word.contains(opener));
+            // `open(0)` is how Python reads all of stdin.
+            let is_stdin = |after: &[&str]| matches!(after, ["(", "0", ..]);
+            let tokens = tokens(&text, style);
+            (0..tokens.len()).any(|at| is_opener(&tokens[at]) && !is_stdin(&tokens[at + 1..]))
+        })
+    }
+
+    /// Whether the main file starts by including `header`, as it must for a precompiled one to stand in.
+    pub(super) fn starts_with_include(&self, header: &str) -> bool {
+        let text = String::from_utf8_lossy(&self.files[&self.main]);
+        let start: String = tokens(&text, Style::C).into_iter().take(16).collect();
+        start.starts_with(&format!("#include<{header}>")) || start.starts_with(&format!("#include\"{header}\""))
+    }
+
+    /// Whether it has what only C++ has, whatever its file is called.
+    pub(super) fn looks_like_cpp(&self) -> bool {
+        ["namespace", "iostream", "std", "template", "cstdio"]
+            .iter()
+            .any(|word| self.mentions(&self.main, word, Style::C))
+    }
+}
+
+/// The files that the problem lays over every program in `language`.
+fn overlay(source: &Source, language: &Language, reader: &mut Reader) -> Result<Files, BuildError> {
+    let names = language.names().chain(["default"]);
+    let folder = source.overlay.as_ref().and_then(|root| names.map(|name| root.join(name)).find(|path| path.is_dir()));
+    folder.map_or(Ok(Files::new()), |folder| reader.folder(&folder, false, |_| true))
+}
+
+pub(super) fn fill_constants(content: &mut Vec<u8>, source: &Source) {
+    if !source.constants.is_empty()
+        && let Ok(text) = str::from_utf8(content)
+    {
+        let fill = |text: String, (name, value): (&String, &String)| text.replace(&format!("{{{{{name}}}}}"), value);
+        *content = source.constants.iter().fold(text.to_owned(), fill).into_bytes();
+    }
+}

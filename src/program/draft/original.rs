@@ -1,0 +1,64 @@
+//! A source as it is on disk, and the language that it is written in.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::files::{Files, Reader, is_header};
+use crate::program::{BuildError, Language, Languages, Role, Source};
+
+/// A source's own files, by their paths from `folder`.
+pub(in crate::program) struct Original<'a> {
+    pub(in crate::program) source: &'a Source,
+    pub(super) folder: PathBuf,
+    pub(in crate::program) files: Files,
+    pub(in crate::program) is_lone: bool,
+}
+
+impl<'a> Original<'a> {
+    pub(in crate::program) fn read(source: &'a Source, role: Role, languages: &Languages) -> Result<Self, BuildError> {
+        let path = &source.path;
+        let is_lone = source.text.is_some() || !path.is_dir();
+        let (folder, files) = if is_lone {
+            let content = match &source.text {
+                Some(text) => text.clone().into_bytes(),
+                None => Reader::default().file(path)?,
+            };
+            let name = PathBuf::from(path.file_name().unwrap_or_default());
+            (path.parent().unwrap_or(path), Files::from([(name, content)]))
+        } else {
+            let wanted = |path: &Path| role == Role::Tool || is_header(path) || languages.of_file(path).is_some();
+            (path.as_path(), Reader::default().folder(path, source.sealed, wanted)?)
+        };
+        let folder = Path::new(".").join(folder).canonicalize().unwrap_or_else(|_| "/".into());
+        Ok(Self { source, folder, files, is_lone })
+    }
+
+    /// The language that the problem states, else that of most files. A `#!` line can refine it.
+    pub(in crate::program) fn language<'l>(&self, languages: &'l Languages) -> Result<&'l Arc<Language>, BuildError> {
+        let stated = self.source.language.as_deref();
+        if let Some(language) = stated.and_then(|tag| languages.find(tag)) {
+            return Ok(language);
+        }
+        let of_file =
+            |(path, content): (&PathBuf, &Vec<u8>)| match (languages.of_file(path), languages.of_shebang(content)) {
+                (Some(named), Some(asked)) if asked.style == named.style && asked.shebang.is_some() => Some(asked),
+                (None, asked) if self.is_lone && path.extension().is_none() => asked,
+                (named, _) => named,
+            };
+        let found: Vec<_> = self.files.iter().filter_map(of_file).collect();
+        let count = |language: &&Arc<Language>| found.iter().filter(|other| other.style == language.style).count();
+        // C++ can build C, and the row that a `#!` line asks for can run the other files too.
+        let rank = |row: &&Arc<Language>| (count(row), row.otherwise.is_none(), row.shebang.is_some());
+        found.iter().rev().copied().max_by_key(rank).ok_or_else(|| self.unknown(languages))
+    }
+
+    fn unknown(&self, languages: &Languages) -> BuildError {
+        let known: Vec<_> = languages.all().filter_map(|row| row.extensions.first()).map(|e| format!(".{e}")).collect();
+        let fault = match self.source.path.extension() {
+            _ if !self.is_lone => "it holds no source file".to_owned(),
+            Some(extension) => format!("no language has the extension .{}", extension.display()),
+            None => "its name has no extension to tell the language by".to_owned(),
+        };
+        BuildError::Unrecognised(format!("{fault} (known: {})", known.join(" ")))
+    }
+}

@@ -1,0 +1,295 @@
+//! Builds programs: picks the toolchain and flags, and tries the accommodations that need a compiler.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::built::Parts;
+use super::cache::Cache;
+use super::compiler::{self, Job};
+use super::draft::{Draft, Original, Terms};
+use super::language::Style;
+use super::template::{Template, Values};
+use super::toolchain::Toolchain;
+use super::{BuildError, BuildOptions, Language, Languages, Program, Role, Source, places, script};
+use crate::limits::MIB;
+use crate::sandbox::{Command, Isolation, Sandbox};
+
+/// What a JVM or Node holds beside its heap, with a margin.
+const RUNTIME_MIB: u64 = 48;
+
+/// Clones share everything, and threads that ask for the same build wait for one compiler.
+#[derive(Clone, Debug)]
+pub(crate) struct Workshop(Arc<Shared>);
+
+#[derive(Debug)]
+struct Shared {
+    sandbox: Sandbox,
+    languages: Languages,
+    cache: Arc<Cache>,
+    /// By language: its toolchain, or why it has none.
+    toolchains: Mutex<HashMap<String, Result<Arc<Toolchain>, String>>>,
+    /// A lock for each piece of work that is under way.
+    under_way: Mutex<HashMap<String, Arc<Mutex<()>>>>,
+}
+
+impl Workshop {
+    pub(crate) fn new(isolation: Isolation) -> Result<Self, BuildError> {
+        Ok(Self(Arc::new(Shared {
+            sandbox: Sandbox::new(isolation)?,
+            languages: Languages::load()?,
+            cache: Arc::new(Cache::open()?),
+            toolchains: Mutex::default(),
+            under_way: Mutex::default(),
+        })))
+    }
+
+    pub(crate) fn sandbox(&self) -> &Sandbox {
+        &self.0.sandbox
+    }
+
+    pub(crate) fn languages(&self) -> &Languages {
+        &self.0.languages
+    }
+
+    pub(crate) fn cache_folder(&self) -> &Path {
+        self.cache().root()
+    }
+
+    pub(super) fn cache(&self) -> &Arc<Cache> {
+        &self.0.cache
+    }
+
+    pub(crate) fn build(&self, source: &Source, options: BuildOptions) -> Result<Program, BuildError> {
+        let options = BuildOptions { strict: options.strict && options.role == Role::Submission, ..options };
+        let original = Original::read(source, options.role, self.languages())?;
+        if options.role == Role::Tool && script::has_scripts(&original) {
+            return self.build_scripted(&original);
+        }
+        let language = original.language(self.languages())?;
+        let (kit, draft) = self.prepare(&original, language, options)?;
+        let looks_other = language.otherwise.is_some() && draft.looks_like_cpp();
+        let first = self.build_draft(kit, draft, source, options);
+        let other = language.otherwise.as_ref().and_then(|name| self.languages().find(name));
+        let Some(other) = other.filter(|_| !options.strict && matches!(first, Err(BuildError::Rejected { .. }))) else {
+            return first;
+        };
+        let second = self.prepare(&original, other, options).and_then(|(kit, mut draft)| {
+            let (own, other) = (&language.title, &other.title);
+            draft.note(format!(
+                "it is {other} in a {own} file, and is built as {other}; a judge set to {own} would refuse it"
+            ));
+            self.build_draft(kit, draft, source, options)
+        });
+        if second.is_ok() || looks_other { second } else { first }
+    }
+
+    /// The toolchain that runs `language` here, and the private copy for it.
+    fn prepare(
+        &self,
+        original: &Original<'_>,
+        language: &Arc<Language>,
+        options: BuildOptions,
+    ) -> Result<(Kit, Draft), BuildError> {
+        let BuildOptions { rules, strict, role, .. } = options;
+        let ruling = language.ruling(rules);
+        let class = ruling.class.filter(|_| role == Role::Submission);
+        let mut draft =
+            Draft::new(original, &Terms { languages: self.languages(), language, rules, class, strict, role })?;
+        let installed = |name: &Option<String>| self.kit(self.languages().find(name.as_ref()?)?).ok();
+        let preferred = ruling.prefer.filter(|_| role == Role::Submission && original.source.language.is_none());
+        if let Some(kit) = installed(&preferred) {
+            return Ok((kit, draft));
+        }
+        let (kit, absent) = match self.kit(language) {
+            Ok(kit) => (kit, preferred.and_then(|name| self.languages().find(&name))),
+            Err(missing) => (installed(&language.fallback).ok_or(missing)?, Some(language)),
+        };
+        if let Some(absent) = absent {
+            let used = if kit.language.name == "python" { "CPython" } else { &kit.language.title };
+            draft.note(format!("{} is not installed, so {used} runs it, which may be slower", absent.title));
+        }
+        Ok((kit, draft))
+    }
+
+    fn build_draft(
+        &self,
+        kit: Kit,
+        mut draft: Draft,
+        source: &Source,
+        options: BuildOptions,
+    ) -> Result<Program, BuildError> {
+        let language = Arc::clone(&kit.language);
+        let ruling = language.ruling(options.rules);
+        let tagged = source.language.as_ref().and_then(|tag| language.tags.get(&tag.to_lowercase()));
+        let chosen = [Some(&language.flags), Some(&ruling.flags), tagged, options.quick.then_some(&language.quick)];
+        let mut flags = kit.toolchain.granted.clone();
+        flags.extend(chosen.into_iter().flatten().flat_map(|flags| flags.0.clone()));
+        if let Some(hook) = options.hook.filter(|_| language.style == Style::C) {
+            draft.files.insert("assize_hook.c".into(), hook.text.into());
+            draft.sources.push("assize_hook.c".into());
+            draft.flags.extend(hook.flags.iter().map(|flag| (*flag).to_owned()));
+        }
+
+        let attempt = |flags: &[String]| {
+            let command = kit.compiler(&language.compile, &draft, flags);
+            let job = Job { files: &draft.files, command, stamp: &kit.toolchain.stamp };
+            let mut header = None;
+            let compiled = self.compile(&job, |command| {
+                header = self.precompiled(&kit, &draft, flags);
+                if let Some(header) = &header {
+                    command.argv.extend(["-I".into(), header.folder.clone().into()]);
+                    command.read.push(header.folder.clone());
+                }
+            });
+            compiled.map(|compiled| compiled.map(|entry| (entry, self.key_of(&job))))
+        };
+        let mut outcome = attempt(&flags)?;
+        for retry in language.retries.iter().filter(|_| !options.strict) {
+            if outcome.as_ref().is_err_and(|message| retry.when.find(message).is_some())
+                && let Ok(built) = attempt(&[&flags[..], &retry.flags.0].concat())?
+            {
+                draft.note(retry.note.clone());
+                outcome = Ok(built);
+                break;
+            }
+        }
+        match outcome {
+            Ok((entry, key)) => Ok(Program::new(self, Parts { kit, entry, key, draft, ruling })),
+            Err(message) => {
+                let message = with_advice(draft.names.restore(&message));
+                Err(BuildError::Rejected { language: language.name.clone(), message, notes: draft.notes })
+            }
+        }
+    }
+
+    /// `language` with its toolchain, which is looked for once.
+    pub(super) fn kit(&self, language: &Arc<Language>) -> Result<Kit, BuildError> {
+        let toolchain = self.one_at_a_time(&language.name, || {
+            let known = lock(&self.0.toolchains).get(&language.name).cloned();
+            let toolchain = known.map_or_else(|| self.discover(language), Ok)?;
+            lock(&self.0.toolchains).insert(language.name.clone(), toolchain.clone());
+            toolchain.map_err(|cause| BuildError::MissingToolchain { language: language.title.clone(), cause })
+        })?;
+        Ok(Kit { language: Arc::clone(language), toolchain })
+    }
+
+    fn discover(&self, language: &Arc<Language>) -> Result<Result<Arc<Toolchain>, String>, BuildError> {
+        let Some(found) = Toolchain::find(language) else {
+            return Ok(Err(format!("{} is not on PATH", language.tools.join(" or "))));
+        };
+        let key = Toolchain::key(language, &found);
+        let record = self.cache().root().join(format!("toolchain-{key}.json"));
+        let known = fs::read(&record).ok().and_then(|json| serde_json::from_slice(&json).ok());
+        if let Some(known) = known.filter(Toolchain::is_current) {
+            return Ok(Ok(Arc::new(known)));
+        }
+        let mut toolchain = match Toolchain::resolve(language, &found) {
+            Ok(toolchain) => toolchain,
+            Err(cause) => return Ok(Err(cause)),
+        };
+        match self.grant(&Kit { language: Arc::clone(language), toolchain: Arc::new(toolchain.clone()) })? {
+            Ok(granted) => toolchain.granted = granted,
+            Err(cause) => return Ok(Err(cause)),
+        }
+        // Without the record, the next run only has to ask again.
+        let _ = serde_json::to_vec(&toolchain).map(|json| crate::atomic::write(&record, json.as_slice()));
+        Ok(Ok(Arc::new(toolchain)))
+    }
+
+    /// The wishes with which the toolchain builds an empty program. If it builds none at all, it is
+    /// broken, and that must not pass for a submission's compile error.
+    fn grant(&self, kit: &Kit) -> Result<Result<Vec<String>, String>, BuildError> {
+        let Language { wishes, extensions, proof, style, compile, .. } = &*kit.language;
+        if wishes.is_empty() {
+            return Ok(Ok(Vec::new()));
+        }
+        let text = if *style == Style::C { "int main(void) { return 0; }\n" } else { proof };
+        let main = Path::new("empty").with_extension(extensions.first().map_or("", String::as_str));
+        let files = [(main.clone(), text.into())].into();
+        let draft = Draft { sources: vec![main.clone()], main, ..Draft::default() };
+        let attempt = |flags: &[String]| {
+            let job = Job { files: &files, command: kit.compiler(compile, &draft, flags), stamp: &kit.toolchain.stamp };
+            self.compile(&job, |_| {})
+        };
+        if attempt(wishes)?.is_ok() {
+            return Ok(Ok(wishes.clone()));
+        }
+        if let Err(message) = attempt(&[])? {
+            return Ok(Err(format!("{} cannot build an empty program:\n{message}", kit.toolchain.tool.display())));
+        }
+        let mut granted = Vec::new();
+        for wish in wishes {
+            granted.extend(attempt(std::slice::from_ref(wish))?.is_ok().then(|| wish.clone()));
+        }
+        Ok(Ok(granted))
+    }
+
+    /// Runs `work` once no other thread is doing the work of this name.
+    pub(super) fn one_at_a_time<T>(&self, name: &str, work: impl FnOnce() -> T) -> T {
+        let turn = Arc::clone(lock(&self.0.under_way).entry(name.to_owned()).or_default());
+        let held = lock(&turn);
+        let result = work();
+        drop(held);
+        drop(turn);
+        lock(&self.0.under_way).retain(|_, turn| Arc::strong_count(turn) > 1);
+        result
+    }
+
+    pub(super) fn is_under_way(&self, name: &str) -> bool {
+        lock(&self.0.under_way).contains_key(name)
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn with_advice(message: String) -> String {
+    let lacks_testlib = ["testlib.h: No such file", "'testlib.h' file not found"].iter().any(|s| message.contains(s));
+    match places::headers().filter(|_| lacks_testlib) {
+        Some(folder) => {
+            format!("testlib.h is missing: put a copy beside the program, or in {}\n{message}", folder.display())
+        }
+        None => message,
+    }
+}
+
+/// A language and the toolchain that was found for it.
+#[derive(Clone, Debug)]
+pub(super) struct Kit {
+    pub(super) language: Arc<Language>,
+    pub(super) toolchain: Arc<Toolchain>,
+}
+
+impl Kit {
+    /// The placeholders that any command may use, under a limit of `memory` bytes.
+    pub(super) fn values(&self, memory: u64) -> Values {
+        // Below this a JVM does not start, and would be blamed for a crash and not for its size.
+        let memory = (memory / MIB).clamp(16, 1 << 16);
+        let heap = memory.saturating_sub(RUNTIME_MIB).max(memory / 4).max(8);
+        let sizes = [("memory", memory), ("heap", heap), ("young", (heap / 8).clamp(2, 128))];
+        let stack = ("stack", (heap * 768).min(1 << 20));
+        sizes
+            .into_iter()
+            .chain([stack])
+            .fold(self.toolchain.values(), |all, (name, size)| all.with(name, size.to_string()))
+    }
+
+    /// Gives `command` the language's environment and the toolchain's files.
+    pub(super) fn equip(&self, command: &mut Command, values: &Values) {
+        command.env.extend(self.language.env.iter().map(|(name, value)| (name.into(), values.fill(value))));
+        command.read.extend_from_slice(&self.toolchain.read);
+    }
+
+    pub(super) fn compiler(&self, template: &Template, draft: &Draft, flags: &[String]) -> Command {
+        let mut command = compiler::command(&self.language, Vec::new());
+        let values = (self.values(command.caps.memory).with_all("flags", flags.iter().chain(&draft.flags)))
+            .with_all("sources", draft.sources.iter().map(|path| compiler::argument(path)))
+            .with("main", compiler::argument(&draft.main));
+        command.argv = values.expand(&template.0);
+        self.equip(&mut command, &values);
+        command
+    }
+}

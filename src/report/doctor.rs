@@ -1,0 +1,55 @@
+//! What `assize doctor` found, for the terminal and as JSON.
+
+use serde::Serialize;
+
+use super::style::{self, paint};
+use super::table::Table;
+use crate::program::{Health, Proof};
+use crate::sandbox::LayerState;
+use crate::text::{clip, escape_line, excerpt};
+
+#[derive(Serialize)]
+pub(crate) struct Checkup {
+    pub(crate) schema: u32,
+    pub(crate) layers: Vec<LayerState>,
+    pub(crate) languages: Vec<Proof>,
+    /// The folder of the build cache.
+    pub(crate) cache: String,
+}
+
+impl Checkup {
+    pub(crate) fn render(&self) -> String {
+        let mut layers = Table::new(&["", "", ""]);
+        for layer in &self.layers {
+            let state = if layer.in_force { paint(style::GOOD, "on") } else { paint(style::BAD, "off") };
+            layers.row([layer.name.to_owned(), state, layer.detail.clone()]);
+        }
+        let mut languages = Table::new(&["", "", "", ""]);
+        let mut faults = String::new();
+        for proof in &self.languages {
+            let (name, message) = (escape_line(&proof.language), proof.message.as_deref().unwrap_or_default());
+            let state = match proof.status {
+                Health::Works => paint(style::GOOD, "works"),
+                Health::Untried => paint(style::WARNING, "untried"),
+                Health::Missing => paint(style::FAINT, "missing"),
+                Health::Broken => paint(style::BAD, "broken"),
+            };
+            if proof.status == Health::Broken {
+                faults += &format!("\n{}", style::block(&name, &excerpt(message, 12, 200)));
+            }
+            let version = proof.version.as_deref().and_then(number).unwrap_or_default();
+            let place = proof.tool.as_deref().unwrap_or(if proof.status == Health::Missing { message } else { "" });
+            languages.row([name, state, escape_line(version), clip(&escape_line(place), 100)]);
+        }
+        let [confinement, title, cache] =
+            ["Confinement", "Languages", "Cache"].map(|title| paint(style::STRONG, title));
+        let (layers, languages, folder) = (layers.render(2), languages.render(2), escape_line(&self.cache));
+        format!("{confinement}\n{layers}\n{title}\n{languages}{faults}\n{cache}\n  {folder}\n")
+    }
+}
+
+/// The version number in a line such as `gcc (Debian 12.2.0-14) 12.2.0`.
+fn number(line: &str) -> Option<&str> {
+    let mut runs = line.split(|c: char| !c.is_ascii_digit() && c != '.');
+    runs.find(|run| run.contains('.') && run.starts_with(|c: char| c.is_ascii_digit()))
+}
