@@ -99,11 +99,7 @@ pub(crate) fn reword(message: &str) -> String {
         // A dashed key is only a second spelling of the one with underscores.
         let is_second = |name: &str| name.contains('-') && known.contains(&name.replace('-', "_").as_str());
         let known: Vec<&str> = known.iter().copied().filter(|name| !is_second(name)).collect();
-        let shown = text::clip(typed, 60);
-        Some(match text::suggest(typed, known.iter().copied()) {
-            Some(meant) => format!("unknown {kind} `{shown}`; did you mean `{meant}`?"),
-            None => format!("unknown {kind} `{shown}`; expected one of: {}", known.join(", ")),
-        })
+        Some(text::unknown(kind, typed, &known))
     };
     [("unknown field `", "key"), ("unknown variant `", "value")]
         .into_iter()

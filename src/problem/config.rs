@@ -128,9 +128,6 @@ fn generators(value: Value, root: &Path) -> Result<Vec<PathBuf>, String> {
 fn puzzle(name: &str) -> Result<&'static dyn Puzzle, String> {
     puzzles::find(name).ok_or_else(|| {
         let known: Vec<&str> = PUZZLES.iter().map(|puzzle| puzzle.name()).collect();
-        match text::suggest(name, known.iter().copied()) {
-            Some(meant) => format!("unknown puzzle `{name}`; did you mean `{meant}`?"),
-            None => format!("unknown puzzle `{name}`; expected one of: {}", known.join(", ")),
-        }
+        text::unknown("puzzle", name, &known)
     })
 }

@@ -46,29 +46,45 @@ pub(super) fn find_programs(problem: &mut Problem) -> Result<(), FileError> {
     Ok(())
 }
 
+impl Problem {
+    /// The program at this path in the problem's folder, such as one that the recipe names.
+    pub(crate) fn own_program(&self, path: &str) -> Source {
+        let mut source = Source::new(self.root.join(path)).named(path);
+        source.header_folders.extend(includes_testlib(&source.path).then(|| find_testlib(&self.root)).flatten());
+        source
+    }
+}
+
 /// Tells the problem's own programs where the user's `testlib.h` is, or the user where to put it.
 pub(super) fn supply_testlib(problem: &mut Problem) {
-    let config = env::var_os("XDG_CONFIG_HOME").filter(|folder| !folder.is_empty()).map(PathBuf::from);
-    let config = config.or_else(|| Some(env::home_dir()?.join(".config"))).unwrap_or_default().join("assize");
-    let root = problem.root.canonicalize().unwrap_or_else(|_| problem.root.clone());
-    let near = root.ancestors().flat_map(|above| ["", "testlib", "third_party/testlib"].map(|below| above.join(below)));
-    let system = ["/usr/local/include", "/usr/include", "/usr/include/testlib"].map(PathBuf::from);
-    let found = near.chain([config.clone()]).chain(system).find(|folder| folder.join(TESTLIB).is_file());
-
-    let mut lacking = Vec::new();
+    let (found, mut lacking) = (find_testlib(&problem.root), Vec::new());
     for source in own_programs(problem).into_iter().filter(|source| includes_testlib(&source.path)) {
         match &found {
             Some(folder) => source.header_folders.push(folder.clone()),
             None => lacking.push(source.name.clone()),
         }
     }
+    lacking.dedup();
     if !lacking.is_empty() {
         problem.notes.push(format!(
             "{TESTLIB} is needed by {} and was not found: put a copy in the problem's folder, or in {}",
             some_of(&lacking),
-            config.display()
+            config_folder().display()
         ));
     }
+}
+
+fn config_folder() -> PathBuf {
+    let config = env::var_os("XDG_CONFIG_HOME").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+    config.or_else(|| Some(env::home_dir()?.join(".config"))).unwrap_or_default().join("assize")
+}
+
+/// The folder that holds the header: the nearest to the problem's, else the user's, else the system's.
+fn find_testlib(root: &Path) -> Option<PathBuf> {
+    let root = root.canonicalize().ok()?;
+    let near = root.ancestors().flat_map(|above| ["", "testlib", "third_party/testlib"].map(|below| above.join(below)));
+    let system = ["/usr/local/include", "/usr/include", "/usr/include/testlib"].map(PathBuf::from);
+    near.chain([config_folder()]).chain(system).find(|folder| folder.join(TESTLIB).is_file())
 }
 
 /// Whether a program asks for the header, and has none beside it.
@@ -81,7 +97,8 @@ fn includes_testlib(program: &Path) -> bool {
     asks(program) || entries(program).is_ok_and(|files| files.iter().any(|file| asks(&file.path)))
 }
 
-fn own_programs(problem: &mut Problem) -> Vec<&mut Source> {
+/// The checkers, validators and generators.
+pub(super) fn own_programs(problem: &mut Problem) -> Vec<&mut Source> {
     let generators = problem.generators.iter_mut().filter_map(|generator| match generator {
         Generator::Seeded(source, _) | Generator::Single(source) => Some(source),
         Generator::Builtin(_) => None,

@@ -1,5 +1,7 @@
 //! A problem's example submissions, and the results that each should get.
 
+use super::Case;
+use super::glob::Glob;
 use crate::program::Source;
 use crate::verdict::Verdict::{self, *};
 
@@ -23,17 +25,17 @@ impl Example {
         self.expectations.iter().any(|expected| expected.scope.is_none() && expected.permitted == [Accepted])
     }
 
-    /// Whether its time on case number `case` bounds the time limit from below.
-    pub(crate) fn is_timed_on(&self, case: usize) -> bool {
+    /// Whether its time on `case` bounds the time limit from below.
+    pub(crate) fn is_timed_on(&self, case: &Case) -> bool {
         self.expectations.iter().any(|expected| expected.timed && expected.covers(case))
     }
 }
 
 /// What a submission should get on some or all of the cases.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub(crate) struct Expectation {
-    /// A pattern of names, and the numbers of the cases that it matches, in order. `None` is all cases.
-    pub(crate) scope: Option<(String, Vec<usize>)>,
+    /// The cases that it is about. `None` is all of them.
+    pub(crate) scope: Option<Glob>,
     /// Every case must get one of these.
     pub(crate) permitted: Vec<Verdict>,
     /// Some case must get one of these. CE here means that it must not build.
@@ -89,7 +91,7 @@ impl Expectation {
         Some(Self { timed: !expected.permitted.contains(&TimeLimit), ..expected })
     }
 
-    pub(crate) fn covers(&self, case: usize) -> bool {
-        self.scope.as_ref().is_none_or(|(_, cases)| cases.binary_search(&case).is_ok())
+    pub(crate) fn covers(&self, case: &Case) -> bool {
+        self.scope.as_ref().is_none_or(|scope| scope.matches(&case.name))
     }
 }

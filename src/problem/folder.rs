@@ -6,8 +6,10 @@ use std::{fs, io};
 use crate::text;
 use crate::toml_file::FileError;
 
-/// Far deeper than any real problem. It also ends a loop of links.
+/// Far deeper than any real problem.
 pub(super) const DEEPEST: usize = 32;
+/// Twice what a zip may hold. A folder with more is somebody's home, not a problem.
+pub(super) const MOST_ENTRIES: usize = 200_000;
 
 /// A file, a folder, or a link to one.
 #[derive(Clone, Debug)]

@@ -1,25 +1,40 @@
 //! From a folder to a [`Problem`]: telling its format, and the steps that all formats share.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::config::{self, Config};
 use super::folder::some_of;
-use super::{Generator, LoadError, Origin, Problem, Settings, Solver, Validator, cleaning, convention, pairing};
+use super::recipe::{Maker, Recipe};
+use super::{
+    Generator, LoadError, Origin, Problem, Settings, Solver, Validator, cleaning, convention, icpc, pairing,
+    testcase_ac,
+};
 use crate::check::Check;
+use crate::program::Source;
+use crate::toml_file::TomlFile;
 
 /// Whether a folder declares itself to be a problem.
 pub(super) fn is_marked(folder: &Path) -> bool {
-    [config::FILE, "problem.yaml"].iter().any(|file| folder.join(file).exists())
+    [config::FILE, icpc::FILE].iter().any(|file| folder.join(file).exists())
 }
 
 pub(super) fn folder(name: &str, root: &Path, origin: Origin, flags: &Settings) -> Result<Problem, LoadError> {
     let config = Config::read(root)?;
     let mut problem = Problem { origin, recipe: config.recipe, puzzle: config.puzzle, ..Problem::blank(name, root) };
-    if problem.recipe.is_some() && root.join("data").is_dir() {
-        problem.data = root.join("data");
+    let mut package = None;
+    if icpc::detect(root) {
+        package = Some(icpc::read(&mut problem)?);
+        convention::find_programs(&mut problem)?;
+    } else if testcase_ac::detect(root) {
+        testcase_ac::read(&mut problem)?;
+    } else {
+        if problem.recipe.is_some() && root.join("data").is_dir() {
+            problem.data = root.join("data");
+        }
+        pairing::find_cases(&mut problem)?;
+        convention::find_programs(&mut problem)?;
     }
-    pairing::find_cases(&mut problem)?;
-    convention::find_programs(&mut problem)?;
     if let Some(puzzle) = problem.puzzle {
         problem.reference = Some(Solver::Builtin(puzzle, 0));
         problem.generators = vec![Generator::Builtin(puzzle)];
@@ -27,12 +42,30 @@ pub(super) fn folder(name: &str, root: &Path, origin: Origin, flags: &Settings) 
     }
     config.settings.apply(&mut problem)?;
     flags.apply(&mut problem)?;
+    if problem.generators.is_empty() {
+        problem.generators = generators_of_recipe(&problem);
+    }
     convention::supply_testlib(&mut problem);
     settle_answers(&mut problem);
+    if let Some(package) = package {
+        package.finish(&mut problem)?;
+    }
     if !matches!(problem.origin, Origin::Embedded(_)) {
         cleaning::clean(&mut problem)?;
     }
     Ok(problem)
+}
+
+/// Each command of the recipe, as a source of inputs for stress. A faulty recipe is for `gen` to report.
+fn generators_of_recipe(problem: &Problem) -> Vec<Generator> {
+    let read = |path: &Path| Recipe::new(TomlFile::read(path).ok()?, &problem.root, problem.puzzle).ok();
+    let entries = problem.recipe.as_deref().and_then(read).map(|recipe| recipe.entries).unwrap_or_default();
+    let commands = entries.iter().filter(|entry| matches!(entry.maker, Maker::Program));
+    let seeded = |(name, args): (&String, &[String])| {
+        Generator::Seeded(Source::new(problem.root.join(name)).named(name), args.to_vec())
+    };
+    let commands: BTreeSet<_> = commands.filter_map(|entry| entry.command.split_first()).collect();
+    commands.into_iter().map(seeded).collect()
 }
 
 /// Deals with the inputs that have no answer, where no reference can give one.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::folder::entries;
-use super::{LoadError, Origin, Problem, Settings, config, embedded, load};
+use super::{LoadError, Origin, Problem, Settings, config, embedded, icpc, load};
 use crate::puzzles::{self, PUZZLES};
 use crate::toml_file::FileError;
 use crate::{archive, text};
@@ -89,7 +89,7 @@ fn at(path: &Path, settings: &Settings) -> Result<Problem, LoadError> {
         })
     } else if !path.exists() {
         Err(LoadError::NotFound { name: path.display().to_string(), meant: suggest(path) })
-    } else if [config::FILE, "problem.yaml"].iter().any(|file| path.ends_with(file)) {
+    } else if [config::FILE, icpc::FILE].iter().any(|file| path.ends_with(file)) {
         at(folder_of(path), settings)
     } else {
         Err(LoadError::NotAProblem(path.to_owned()))

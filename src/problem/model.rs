@@ -47,8 +47,9 @@ pub struct Problem {
     pub(crate) puzzle: Option<&'static dyn Puzzle>,
     /// Submissions that come with the problem, each with the results that it should get.
     pub(crate) examples: Vec<Example>,
-    /// An ICPC `include/` folder, for every submission.
-    pub(super) overlay: Option<PathBuf>,
+    /// An ICPC `include/` folder, for every submission, and the constants that its files may use.
+    pub(super) overlay: Option<(PathBuf, BTreeMap<String, String>)>,
+    pub(crate) self_tests: Vec<SelfTest>,
     /// One line for each thing that loading noticed and every job should pass on.
     pub(crate) notes: Vec<String>,
     /// One line for each flaw that only the problem's author needs to hear of.
@@ -83,6 +84,7 @@ impl Problem {
             puzzle: None,
             examples: Vec::new(),
             overlay: None,
+            self_tests: Vec::new(),
             notes: Vec::new(),
             warnings: Vec::new(),
             skipped: Vec::new(),
@@ -101,7 +103,10 @@ impl Problem {
 
     /// A submission as this problem wants it built.
     pub(crate) fn adopt(&self, submission: Source) -> Source {
-        Source { overlay: self.overlay.clone(), ..submission }
+        match self.overlay.clone() {
+            Some((overlay, constants)) => Source { overlay: Some(overlay), constants, ..submission },
+            None => submission,
+        }
     }
 
     /// For the jobs that mean nothing without stored cases.
@@ -149,6 +154,15 @@ pub(crate) struct Case {
     pub(crate) validator_args: BTreeMap<String, Vec<String>>,
     /// Replaces the problem's comparison for this case.
     pub(crate) comparison: Option<Comparison>,
+}
+
+/// A case that tests the problem's validators, or with an output its checker.
+#[derive(Clone, Debug)]
+pub(crate) struct SelfTest {
+    pub(crate) case: Case,
+    pub(crate) output: Option<Data>,
+    /// Whether it should be accepted.
+    pub(crate) valid: bool,
 }
 
 /// A source of right answers.

@@ -5,14 +5,12 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::folder::{DEEPEST, has_source_name, some_of};
+use super::folder::{DEEPEST, MOST_ENTRIES, has_source_name, some_of};
 use super::{Case, Problem, load};
 use crate::data::Data;
 use crate::text;
 use crate::toml_file::FileError;
 
-/// Twice what a zip may hold. A folder with more is somebody's home, not a problem.
-const MOST_ENTRIES: usize = 200_000;
 const INPUT_WORDS: [&str; 4] = ["in", "input", "inputs", "inp"];
 /// The first that fits wins, so `X.ans` is preferred to `X.out`.
 const ANSWER_WORDS: [&str; 10] = ["ans", "out", "sol", "output", "outputs", "answer", "answers", "expected", "a", "ok"];

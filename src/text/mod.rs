@@ -6,4 +6,4 @@ mod names;
 
 pub(crate) use clean::{Cleaner, Quirk, decode, quirk};
 pub(crate) use display::{clip, count, escape, escape_line, excerpt, pad, shell_word, width};
-pub(crate) use names::{is_litter, natural_order, suggest};
+pub(crate) use names::{is_litter, natural_order, suggest, unknown};

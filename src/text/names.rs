@@ -40,6 +40,15 @@ pub(crate) fn suggest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>)
         .map(|(_, name)| name)
 }
 
+/// Says that `typed` is no known `kind` of thing, and what was probably meant or else what is known.
+pub(crate) fn unknown(kind: &str, typed: &str, known: &[&str]) -> String {
+    let shown = super::clip(typed, 60);
+    match suggest(typed, known.iter().copied()) {
+        Some(meant) => format!("unknown {kind} `{shown}`; did you mean `{meant}`?"),
+        None => format!("unknown {kind} `{shown}`; expected one of: {}", known.join(", ")),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

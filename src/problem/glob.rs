@@ -1,0 +1,49 @@
+//! The patterns of `submissions.yaml`: `*` within one name, and `{a,b}`.
+
+use regex::Regex;
+
+/// A pattern that matches a path if it matches that or any folder above it.
+#[derive(Clone, Debug)]
+pub(crate) struct Glob {
+    pub(crate) text: String,
+    regex: Regex,
+}
+
+impl Glob {
+    pub(super) fn new(text: &str) -> Result<Self, String> {
+        let mut open = 0;
+        let mut translate = |c: char| match c {
+            '*' => "[^/]*".to_owned(),
+            '{' => {
+                open += 1;
+                "(?:".to_owned()
+            }
+            '}' => {
+                open -= 1;
+                ")".to_owned()
+            }
+            ',' if open > 0 => "|".to_owned(),
+            _ => regex::escape(&c.to_string()),
+        };
+        let body: String = text.trim_end_matches('/').chars().map(&mut translate).collect();
+        let regex = Regex::new(&format!("^{body}(/|$)")).map_err(|_| "this pattern's braces do not pair up")?;
+        Ok(Self { text: text.to_owned(), regex })
+    }
+
+    pub(crate) fn matches(&self, path: &str) -> bool {
+        self.regex.is_match(path)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_star_stays_within_a_name_and_a_folder_covers_its_contents() {
+        let matches = |pattern, path| Glob::new(pattern).unwrap().matches(path);
+        assert!(matches("secret/g{1,2*}", "secret/g25/03") && matches("*/a.c++", "accepted/a.c++"));
+        assert!(!matches("secret/g1", "secret/g10/03") && !matches("*.py", "accepted/a.py"));
+        assert!(Glob::new("{a").is_err());
+    }
+}
