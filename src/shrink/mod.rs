@@ -1,5 +1,23 @@
 //! The search for a smaller failing input, and the moves for inputs of unknown format. No I/O.
+//!
+//! The reducer never learns the format. It guesses, and lets the validator throw out the wrong guesses:
+//! `layout` finds the blocks of lines, `counts` what each number announces, and `links` what points at those items.
+//! Together they make an `axis`, along which `sieve` drops items. `values` and `letters` simplify what is left.
 
+mod axis;
+mod counts;
+mod cuts;
+mod layout;
+mod letters;
+mod links;
+mod number;
+mod order;
+mod reduce;
 mod search;
+mod series;
+mod sheet;
+mod sieve;
+mod values;
 
+pub(crate) use reduce::reduce;
 pub(crate) use search::{Probe, Search};

@@ -36,6 +36,15 @@ impl<'a> Search<'a> {
 
     /// Tests `candidate`, and makes it the best if it fails. A rejected candidate is tested once.
     pub(crate) fn probe(&mut self, candidate: &[u8]) -> Probe {
+        let probe = self.peek(candidate);
+        if probe == Probe::Fails {
+            self.best = candidate.to_vec();
+        }
+        probe
+    }
+
+    /// Tests `candidate` and leaves the best as it is.
+    pub(crate) fn peek(&mut self, candidate: &[u8]) -> Probe {
         if self.is_over() {
             return Probe::Stop;
         }
@@ -53,7 +62,7 @@ impl<'a> Search<'a> {
         self.attempts_left -= 1;
         let probe = (self.test)(candidate);
         match probe {
-            Probe::Fails => self.best = candidate.to_vec(),
+            Probe::Fails => {}
             Probe::Passes => drop(self.passing.insert(key)),
             Probe::Invalid => drop(self.invalid.insert(key)),
             Probe::Stop => self.attempts_left = 0,

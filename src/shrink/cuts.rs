@@ -1,0 +1,177 @@
+//! The pass that drops things: sub-tests first, then whatever each count announces, then what no count does.
+
+use super::axis::Axis;
+use super::counts::Counts;
+use super::layout::{Block, Layout, layouts, span};
+use super::links::linked;
+use super::order::offer;
+use super::series::{Item, Series};
+use super::sheet::Sheet;
+use super::sieve::{Effort, sieve};
+use super::{Probe, Search};
+
+/// If a failure needs more sub-tests than these, only the first are cut further. Likewise for single lines.
+const MOST_TESTS: usize = 16;
+const MOST_LINES: usize = 40;
+
+pub(super) fn cut(search: &mut Search, effort: Effort) {
+    let mut next = 0;
+    // Each cut makes a new input, in which the targets are found again.
+    'input: while !search.is_over() {
+        let sheet = Sheet::new(search.best());
+        let cutter = Cutter { sheet: &sheet, layouts: layouts(&sheet, effort.pick(3, 6)), effort };
+        for target in cutter.targets().into_iter().skip(next) {
+            next += 1;
+            if matches!(cutter.cut(search, &target), Probe::Fails | Probe::Stop) {
+                continue 'input;
+            }
+        }
+        return;
+    }
+}
+
+enum Target {
+    Tests,
+    /// Whatever this word announces.
+    Count(usize),
+    Axis(Axis),
+}
+
+struct Cutter<'a> {
+    sheet: &'a Sheet,
+    layouts: Vec<Layout>,
+    effort: Effort,
+}
+
+impl Cutter<'_> {
+    fn targets(&self) -> Vec<Target> {
+        let sheet = self.sheet;
+        let (mut counts, mut loose) = (Vec::new(), Vec::new());
+        for (rank, layout) in self.layouts.iter().enumerate() {
+            for test in layout.tests.iter().take(MOST_TESTS) {
+                let found = Counts::new(sheet, test);
+                // Queries come after what they ask about, and are best dropped before it.
+                let fresh: Vec<_> = found.words.iter().rev().filter(|word| !counts.contains(*word)).copied().collect();
+                counts.extend(fresh);
+                loose.extend(found.unannounced().filter(|_| rank == 0).filter(|series| self.is_list(series)).cloned());
+            }
+        }
+        let mut axes = Vec::new();
+        let lines = 0..sheet.line_count();
+        loose.insert(0, Series { len: lines.len(), lines: lines.clone(), item: Item::Row { height: 1 } });
+        for line in lines.take(MOST_LINES) {
+            axes.extend(self.counted_in(line));
+            loose.extend(self.lists_in(line));
+        }
+        axes.extend(loose.into_iter().map(|series| Axis::plain(series.len, Vec::new(), vec![series])));
+        let counts = counts.into_iter().map(Target::Count);
+        [Target::Tests].into_iter().chain(counts).chain(axes.into_iter().map(Target::Axis)).collect()
+    }
+
+    /// Whether a series that nothing announces is worth an attempt.
+    fn is_list(&self, series: &Series) -> bool {
+        let least = match (&series.item, series.is_numeric(self.sheet)) {
+            (Item::Letter { .. }, true) => 4,
+            (Item::Column { .. }, true) => self.effort.pick(5, if self.sheet.line_count() <= 2 { 2 } else { 4 }),
+            _ => 2,
+        };
+        series.len >= least
+    }
+
+    /// The words of a line that begins with their count.
+    fn counted_in(&self, line: usize) -> Vec<Axis> {
+        let mut axes = Vec::new();
+        for (place, count) in self.sheet.line(line).take(3).enumerate() {
+            for (skip, width) in [(place + 1, 1), (place + 1, 2), (place + 2, 1)] {
+                let series = Series::columns(self.sheet, &(line..line + 1), skip, width);
+                let least = self.effort.pick(3, 1) + place + usize::from(skip > place + 1);
+                let series = series.filter(|series| Some(series.len) == self.sheet.count(count) && series.len >= least);
+                axes.extend(series.map(|series| Axis::plain(series.len, vec![count], vec![series])));
+            }
+        }
+        axes
+    }
+
+    /// The words of one line, and the characters of each.
+    fn lists_in(&self, line: usize) -> Vec<Series> {
+        let (sheet, lines) = (self.sheet, line..line + 1);
+        let width = sheet.line(line).len();
+        let like = |other: usize| other < sheet.line_count() && sheet.line(other).len() == width;
+        let is_record = like(line + 1) || line.checked_sub(1).is_some_and(like);
+        if is_record && self.effort == Effort::Quick {
+            return Vec::new();
+        }
+        let strings = (0..width.min(MOST_LINES)).filter_map(|place| Series::letters(sheet, &lines, place));
+        let strings = strings.filter(|series| self.effort == Effort::Thorough || !series.is_numeric(sheet));
+        let strings = strings.filter(|series| width == 1 || !series.is_numeric(sheet));
+        Series::columns(sheet, &lines, 0, 1).into_iter().chain(strings).filter(|series| self.is_list(series)).collect()
+    }
+
+    fn cut(&self, search: &mut Search, target: &Target) -> Probe {
+        match target {
+            Target::Tests => self.cut_tests(search),
+            Target::Count(count) => self.cut_counted(search, *count),
+            Target::Axis(axis) => self.sift(search, axis, self.effort),
+        }
+    }
+
+    fn cut_tests(&self, search: &mut Search) -> Probe {
+        let repeating = self.layouts.iter().filter(|layout| layout.tests.len() > 1);
+        let mut outcomes = repeating.map(|layout| {
+            let tests: Vec<_> = layout.tests.iter().map(|test| span(test)).collect();
+            let (len, lines) = (tests.len(), tests[0].start..tests[tests.len() - 1].end);
+            let series = Series { lines, len, item: Item::Test(tests) };
+            self.sift(search, &Axis::plain(len, Vec::from_iter(layout.test_count), vec![series]), self.effort)
+        });
+        outcomes.find(|&outcome| outcome != Probe::Invalid).unwrap_or(Probe::Invalid)
+    }
+
+    /// Goes through the guesses at what `count` announces until one makes valid inputs.
+    fn cut_counted(&self, search: &mut Search, count: usize) -> Probe {
+        let mut tried: Vec<Axis> = Vec::new();
+        let holds = |test: &&Vec<Block>| self.sheet.words(&span(test)).contains(&count);
+        let tests = self.layouts.iter().filter_map(|layout| layout.tests.iter().find(holds));
+        let readings: Vec<_> = tests.map(|test| (test, Counts::new(self.sheet, test))).collect();
+        let mut guesses = Vec::new();
+        for (rank, (test, counts)) in
+            readings.iter().enumerate().filter(|(_, (_, counts))| counts.words.contains(&count))
+        {
+            let axes = counts.axes(count).into_iter().enumerate();
+            guesses.extend(axes.map(|(place, axis)| (rank + place, test, counts, axis)));
+        }
+        guesses.sort_by_key(|guess| guess.0);
+        let mut allowance = self.effort.pick(6, 24);
+        for (_, test, counts, plain) in guesses {
+            let mut valid = false;
+            let mut variants = linked(self.sheet, test, &counts.certain(), &plain);
+            variants.retain(|axis| !tried.contains(axis));
+            // The best guess gets the most patience.
+            let most = if tried.is_empty() { self.effort.pick(4, 12) } else { self.effort.pick(1, 3) };
+            for axis in variants.into_iter().take(most.min(allowance)) {
+                allowance -= 1;
+                match self.sift(search, &axis, if tried.len() < 2 { self.effort } else { Effort::Quick }) {
+                    Probe::Invalid => {}
+                    Probe::Passes if self.effort == Effort::Thorough => valid = true,
+                    outcome => return outcome,
+                }
+                tried.push(axis);
+            }
+            if valid {
+                return Probe::Passes;
+            }
+            if allowance == 0 {
+                break;
+            }
+        }
+        Probe::Invalid
+    }
+
+    fn sift(&self, search: &mut Search, axis: &Axis, effort: Effort) -> Probe {
+        let mut test = |kept: &[usize]| offer(search, &axis.keep(self.sheet, kept));
+        let items = axis.items(self.sheet);
+        if items.len() < axis.len {
+            return test(&items);
+        }
+        sieve(items, effort, &mut test)
+    }
+}

@@ -1,0 +1,282 @@
+//! Guesses how an input's lines are arranged: which are headers, which form blocks that a number announces, and
+//! whether all of that repeats as sub-tests. The guesses are ranked by how little they leave to coincidence.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashMap};
+use std::ops::Range;
+
+use super::sheet::Sheet;
+
+/// A line with more words than these is data, and only its first word may be a count.
+pub(super) const HEADER_WORDS: usize = 6;
+/// The most lines and blocks in one test.
+const MOST_STEPS: usize = 12;
+/// How many plans are continued from one line, and in all.
+const PLANS_PER_LINE: usize = 24;
+const MOST_PLANS: usize = 1500;
+
+/// Costs of a guess. Only their order matters: a block that a count explains is cheaper than a line that nothing does.
+const LINE: usize = 3;
+const BLOCK: usize = 2;
+const RAGGED: usize = 4;
+/// Lines that all look alike can be cut into sub-tests in many ways.
+const ALIKE_TESTS: usize = 2;
+const UNCOUNTED_TESTS: usize = 4;
+const UNCOUNTED_BLOCK: usize = 9;
+
+/// One reading of an input.
+#[derive(Clone, PartialEq)]
+pub(super) struct Layout {
+    /// The blocks of each sub-test, or of the whole input.
+    pub(super) tests: Vec<Vec<Block>>,
+    /// The word that announces the sub-tests.
+    pub(super) test_count: Option<usize>,
+}
+
+/// Lines that belong together.
+#[derive(Clone, PartialEq)]
+pub(super) struct Block {
+    pub(super) lines: Range<usize>,
+    pub(super) kind: Kind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    /// A line by itself: a header, an array or a string.
+    Line,
+    /// Items of `height` lines each, as many as the word `count` says, give or take one.
+    Counted { count: usize, height: usize },
+    /// Lines up to the end of the input.
+    Uncounted,
+}
+
+/// Lines that run from the first of `blocks` to the last.
+pub(super) fn span(blocks: &[Block]) -> Range<usize> {
+    blocks.first().map_or(0, |block| block.lines.start)..blocks.last().map_or(0, |block| block.lines.end)
+}
+
+/// The words of a line that may be counts.
+pub(super) fn header(sheet: &Sheet, line: usize) -> Range<usize> {
+    let words = sheet.line(line);
+    if words.len() <= HEADER_WORDS { words } else { words.start..words.start + 1 }
+}
+
+/// The `most` likeliest layouts, best first. There is at least one.
+pub(super) fn layouts(sheet: &Sheet, most: usize) -> Vec<Layout> {
+    let mut reader = Reader::new(sheet);
+    for start in 0..sheet.line_count().min(3) {
+        reader.explore(start);
+    }
+    reader.found.sort_by_key(|(cost, _)| *cost);
+    let mut best = Vec::new();
+    for (_, layout) in reader.found {
+        if best.len() < most && !best.contains(&layout) {
+            best.push(layout);
+        }
+    }
+    if best.is_empty() {
+        best.push(Layout { tests: vec![Vec::new()], test_count: None });
+    }
+    best
+}
+
+/// A step in reading a test.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Step {
+    Line,
+    /// The count is word `place` of the line that step `head` read.
+    Block {
+        head: usize,
+        place: usize,
+        form: Form,
+    },
+}
+
+/// How a count gives a number of lines.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Form {
+    Same,
+    OneLess,
+    OneMore,
+    Twice,
+    /// Times another word of its line: layers of a grid.
+    Times(usize),
+}
+
+struct Reader<'a> {
+    sheet: &'a Sheet,
+    /// For each line, how often the shape of the lines has changed before it.
+    stretch: Vec<usize>,
+    /// How many more steps may be read in checking for sub-tests, which keeps the work linear.
+    fuel: usize,
+    found: Vec<(usize, Layout)>,
+}
+
+impl<'a> Reader<'a> {
+    fn new(sheet: &'a Sheet) -> Self {
+        let shape = |line| (sheet.line(line).len(), sheet.line(line).next().map(|word| sheet.text(word)[0] > b'9'));
+        let mut stretch = vec![0; sheet.line_count()];
+        for line in 1..stretch.len() {
+            stretch[line] = stretch[line - 1] + usize::from(shape(line) != shape(line - 1));
+        }
+        Self { sheet, stretch, fuel: 0, found: Vec::new() }
+    }
+
+    /// Tries plans for a test that begins at line `start`, the cheapest first.
+    fn explore(&mut self, start: usize) {
+        let total = self.sheet.line_count();
+        self.fuel = 20_000 + 8 * total;
+        let mut queue = BinaryHeap::from([Reverse((LINE, vec![Step::Line]))]);
+        let mut visits = HashMap::new();
+        let mut plans = 0;
+        while let Some(Reverse((cost, plan))) = queue.pop().filter(|_| plans < MOST_PLANS) {
+            let Some(blocks) = self.read(&plan, start) else { continue };
+            let end = span(&blocks).end;
+            let visited = visits.entry(end).or_insert(0);
+            *visited += 1;
+            if *visited > PLANS_PER_LINE {
+                continue;
+            }
+            plans += 1;
+            if start == 0 && blocks.iter().all(|block| !block.lines.is_empty()) {
+                self.note_single_test(cost, &blocks);
+            }
+            if end == total {
+                continue;
+            }
+            if plan.len() > 1 {
+                self.note_sub_tests(cost, &plan, start);
+            }
+            for step in self.next_steps(&blocks) {
+                if let Some(block) = self.block(step, &blocks, end).filter(|_| plan.len() < MOST_STEPS) {
+                    let longer = [&plan[..], &[step]].concat();
+                    queue.push(Reverse((cost + self.cost(step, &block, &blocks), longer)));
+                }
+            }
+        }
+    }
+
+    fn next_steps(&self, blocks: &[Block]) -> Vec<Step> {
+        let mut steps = vec![Step::Line];
+        for (head, block) in blocks.iter().enumerate().filter(|(_, block)| block.kind == Kind::Line) {
+            let width = header(self.sheet, block.lines.start).len();
+            for place in 0..width {
+                let layers = (place.saturating_sub(1)..place).filter(|_| width == 3).map(Form::Times);
+                let forms = [Form::Same, Form::OneLess, Form::OneMore, Form::Twice].into_iter().chain(layers);
+                steps.extend(forms.map(|form| Step::Block { head, place, form }));
+            }
+        }
+        steps
+    }
+
+    fn cost(&self, step: Step, block: &Block, before: &[Block]) -> usize {
+        let (Step::Block { form, .. }, Kind::Counted { count, .. }) = (step, block.kind) else { return LINE };
+        let oddity = match form {
+            Form::Same => 0,
+            Form::OneLess => 1,
+            _ => 3,
+        };
+        let reused =
+            before.iter().any(|block| matches!(block.kind, Kind::Counted { count: used, .. } if used == count));
+        let slight = 2_usize.saturating_sub(block.lines.len());
+        BLOCK + oddity + usize::from(reused) + slight + if self.is_ragged(block) { RAGGED } else { 0 }
+    }
+
+    fn is_ragged(&self, block: &Block) -> bool {
+        block.lines.len() > 1 && self.stretch[block.lines.start] != self.stretch[block.lines.end - 1]
+    }
+
+    /// What `step` reads at line `at`, after the blocks `before`.
+    fn block(&self, step: Step, before: &[Block], at: usize) -> Option<Block> {
+        let (len, kind) = match step {
+            Step::Line => (1, Kind::Line),
+            Step::Block { head, place, form } => {
+                let word = |place| self.sheet.line(before[head].lines.start).nth(place);
+                let count = word(place)?;
+                let value = self.sheet.count(count)?;
+                let (items, height) = match form {
+                    Form::Same => (value, 1),
+                    Form::OneLess => (value.checked_sub(1)?, 1),
+                    Form::OneMore => (value + 1, 1),
+                    Form::Twice => (value, 2),
+                    Form::Times(other) => (value, self.sheet.count(word(other)?).filter(|&height| height > 0)?),
+                };
+                (items.checked_mul(height)?, Kind::Counted { count, height })
+            }
+        };
+        (len <= self.sheet.line_count() - at).then(|| Block { lines: at..at + len, kind })
+    }
+
+    fn read(&self, plan: &[Step], mut at: usize) -> Option<Vec<Block>> {
+        let mut blocks = Vec::with_capacity(plan.len());
+        for &step in plan {
+            let block = self.block(step, &blocks, at)?;
+            at = block.lines.end;
+            blocks.push(block);
+        }
+        Some(blocks)
+    }
+
+    fn note_single_test(&mut self, mut cost: usize, blocks: &[Block]) {
+        let mut blocks = blocks.to_vec();
+        let rest = Block { lines: span(&blocks).end..self.sheet.line_count(), kind: Kind::Uncounted };
+        if !rest.lines.is_empty() {
+            cost += UNCOUNTED_BLOCK + if self.is_ragged(&rest) { RAGGED } else { 0 };
+            blocks.push(rest);
+        }
+        self.found.push((cost, Layout { tests: vec![blocks], test_count: None }));
+    }
+
+    /// Notes a layout if `plan`, over and over, reads everything from `start` on but for a closing line.
+    fn note_sub_tests(&mut self, mut cost: usize, plan: &[Step], start: usize) {
+        let (sheet, total) = (self.sheet, self.sheet.line_count());
+        let (mut tests, mut at) = (Vec::new(), start);
+        while at + 1 < total || (at + 1 == total && !self.is_sentinel(at)) {
+            self.fuel = self.fuel.saturating_sub(plan.len());
+            let alike = self.fuel > 0 && sheet.line(at).len() == sheet.line(start).len();
+            let Some(blocks) = self.read(plan, at).filter(|_| alike) else { return };
+            at = span(&blocks).end;
+            tests.push(blocks);
+        }
+        let mut heads = (0..start).rev().flat_map(|line| header(sheet, line));
+        let test_count = heads.find(|&word| sheet.count(word) == Some(tests.len()));
+        if tests.len() < 2 || (start > 0 && test_count.is_none()) {
+            return;
+        }
+        let ragged = |test: &[Block]| test.iter().any(|block| self.is_ragged(block));
+        if !ragged(&tests[0]) && tests.iter().any(|test| ragged(test)) {
+            cost += RAGGED;
+        }
+        if self.stretch[start] == self.stretch[at - 1] {
+            cost += ALIKE_TESTS;
+        }
+        cost += start * LINE + if test_count.is_some() || at < total { 0 } else { UNCOUNTED_TESTS };
+        self.found.push((cost, Layout { tests, test_count }));
+    }
+
+    /// Whether a line could be the `0 0`, `-1` or `END` after the last sub-test.
+    fn is_sentinel(&self, line: usize) -> bool {
+        self.sheet.line(line).all(|word| self.sheet.integer(word).is_none_or(|value| value <= 0))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The lengths of the blocks in each test of the best layout.
+    fn best(text: &str) -> Vec<Vec<usize>> {
+        let layout = layouts(&Sheet::new(text.replace('/', "\n").as_bytes()), 1).remove(0);
+        layout.tests.iter().map(|test| test.iter().map(|block| block.lines.len()).collect()).collect()
+    }
+
+    #[test]
+    fn the_usual_formats_come_first() {
+        assert_eq!(best("4 3/1 2/2 3/1 4/2/1 3/2 4/"), [[1, 3, 1, 2]]);
+        assert_eq!(best("3/7/8/9/2/5/6/"), [[1, 3, 1, 2]]);
+        assert_eq!(best("5 3/1 2 3 4 5/1 2 9/2 4/1 1 1/"), [[1, 1, 3]]);
+        assert_eq!(best("3/2/5 6/3/1 2 3/1/9/"), [[1, 1], [1, 1], [1, 1]]);
+        assert_eq!(best("2 3/..#/#../3 1/././#/0 0/"), [[1, 2], [1, 3]]);
+        assert_eq!(best(""), [[0; 0]]);
+    }
+}

@@ -1,0 +1,46 @@
+//! The reducer for inputs of unknown format: which pass runs when.
+
+use super::Search;
+use super::cuts::cut;
+use super::letters::simplify_letters;
+use super::sieve::Effort::{Quick, Thorough};
+use super::values::{lower_each, lower_fields};
+
+/// An input that is still longer than this after the quick cuts is stuck, and its values are too many to lower.
+const STUCK_BYTES: usize = 200;
+
+/// Shrinks the search's input until no pass helps or the budget is spent. The same test gives the same result.
+///
+/// The test must answer `Invalid` for whatever is not a valid input: most guesses at the format are wrong.
+pub(crate) fn reduce(search: &mut Search) {
+    loop {
+        while helps(search, quick_round) {}
+        if !helps(search, thorough_round) {
+            return;
+        }
+    }
+}
+
+fn quick_round(search: &mut Search) {
+    while helps(search, |search| cut(search, Quick))
+        || (search.best().len() > STUCK_BYTES && helps(search, |search| cut(search, Thorough)))
+    {}
+    lower_fields(search);
+    simplify_letters(search, Quick);
+    lower_each(search, Quick);
+}
+
+fn thorough_round(search: &mut Search) {
+    if !helps(search, |search| cut(search, Thorough)) {
+        simplify_letters(search, Thorough);
+        lower_each(search, Thorough);
+    }
+}
+
+fn helps(search: &mut Search, pass: impl Fn(&mut Search)) -> bool {
+    let before = search.best().to_vec();
+    if !search.is_over() {
+        pass(search);
+    }
+    search.best() != before
+}
