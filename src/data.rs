@@ -1,5 +1,6 @@
 //! Bytes that may be too many to hold: an input, an answer or a program's output.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::os::unix::fs::FileExt;
@@ -55,6 +56,19 @@ impl Data {
     /// All of it, in memory.
     pub(crate) fn to_vec(&self) -> io::Result<Vec<u8>> {
         self.head(usize::MAX)
+    }
+
+    /// All of it, in memory, without a copy if it is there already.
+    pub(crate) fn bytes(&self) -> io::Result<Cow<'_, [u8]>> {
+        match self {
+            Self::Bytes(bytes) => Ok(Cow::Borrowed(bytes)),
+            _ => self.to_vec().map(Cow::Owned),
+        }
+    }
+
+    /// Whether both are in memory and equal.
+    pub(crate) fn is_same_bytes(&self, other: &Self) -> bool {
+        matches!((self, other), (Self::Bytes(own), Self::Bytes(other)) if own == other)
     }
 
     /// The file that holds it, if that has a name.

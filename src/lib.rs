@@ -34,6 +34,8 @@ mod problem;
 
 mod judge;
 
+mod stress;
+
 mod harden;
 
 mod report;
@@ -41,7 +43,14 @@ mod report;
 #[doc(hidden)]
 pub mod cli;
 
+pub use check::{Compare, Protocol};
+pub use interrupt::interrupt;
+pub use judge::{CaseResult, Coverage, Evidence, GroupResult, Judge, JudgeReport, SubmissionResult};
 pub use limits::{Limits, Rules};
+pub use problem::{LoadError, Problem, Settings};
+pub use program::{Fault, Source};
 pub use progress::{Event, Progress};
+pub use sandbox::Isolation;
 pub use shard::{Shard, Stamp};
+pub use stress::{Budget, Counterexample, Finding, Reduction, Stress, StressReport, Tested};
 pub use verdict::Verdict;

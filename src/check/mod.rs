@@ -1,11 +1,13 @@
 //! Decides whether an output is right: by comparison, or by the problem's checker or interactor.
 
+mod checker;
 mod compare;
 mod comparison;
 pub(crate) mod diff;
 mod mismatch;
 mod spot;
 
+pub(crate) use checker::{Opinion, Question, ReadyChecker};
 pub use comparison::Compare;
 pub(crate) use comparison::Comparison;
 pub(crate) use mismatch::Mismatch;

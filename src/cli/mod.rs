@@ -5,11 +5,15 @@
 mod console;
 mod exit;
 mod flags;
+mod keepsake;
 mod signals;
+mod target;
 
 mod completions;
 mod doctor;
+mod judge;
 mod man;
+mod stress;
 
 use std::process::ExitCode;
 
@@ -37,6 +41,8 @@ macro_rules! commands {
 }
 
 commands! {
+    Judge => judge,
+    Stress => stress,
     Doctor => doctor,
     Completions => completions,
     Man => man,

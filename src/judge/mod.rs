@@ -1,5 +1,160 @@
 //! A program on cases, to verdicts. Every job gets its verdicts from here.
 
+mod conclusion;
+mod entrant;
+mod order;
 mod result;
+mod ruling;
+mod trial;
 
+use std::collections::HashMap;
+use std::sync::OnceLock;
+
+pub(crate) use entrant::Entrant;
+pub(crate) use order::Wanted;
 pub use result::{CaseResult, Evidence, GroupResult, JudgeReport, SubmissionResult};
+use trial::Bench;
+pub(crate) use trial::Trial;
+
+use crate::data::Data;
+use crate::problem::{Case, Problem, ReadyCheck, Toolbox};
+use crate::program::{BuildError, BuildOptions, Fault, Role, Runner, Source};
+use crate::progress::{Event, Progress};
+use crate::verdict::Verdict;
+
+/// The version of the reports' JSON.
+pub(crate) const SCHEMA: u32 = 1;
+
+/// Which of a problem's cases to run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Coverage {
+    /// Up to the first failure; on a scored problem, all that can change the score.
+    #[default]
+    UntilFailure,
+    /// Every case.
+    All,
+}
+
+/// Judges submissions on one problem. It works on rayon's current pool, and can be shared by threads.
+#[derive(Debug)]
+pub struct Judge {
+    pub(crate) tools: Toolbox,
+    /// The reference's answers to the stored cases that have none.
+    answers: HashMap<String, OnceLock<Result<Data, Fault>>>,
+}
+
+impl Judge {
+    /// Makes ready to judge, building the problem's checker if it has one.
+    pub fn new(problem: Problem, progress: Progress<'_>) -> Result<Self, Fault> {
+        let unanswered = problem.cases.iter().filter(|case| case.answer.is_none());
+        let answers = unanswered.map(|case| (case.name.clone(), OnceLock::new())).collect();
+        let judge = Self { tools: Toolbox::new(problem)?, answers };
+        progress(Event::Stage { label: "preparing the problem", total: None });
+        judge.tools.check()?;
+        Ok(judge)
+    }
+
+    /// The problem.
+    pub fn problem(&self) -> &Problem {
+        &self.tools.problem
+    }
+
+    /// Which layer of confinement is missing, if one is and the problem's isolation is `auto`.
+    pub fn warning(&self) -> Option<String> {
+        self.tools.workshop.sandbox().warning()
+    }
+
+    /// Builds a submission and runs it on the stored cases.
+    pub fn submission(
+        &self,
+        source: &Source,
+        coverage: Coverage,
+        progress: Progress<'_>,
+    ) -> Result<SubmissionResult, Fault> {
+        self.problem().require_cases().map_err(|error| Fault::of("there is nothing to judge:", error.to_string()))?;
+        progress(Event::Stage { label: &format!("building {}", source.name), total: None });
+        let entrant = match self.enter(source) {
+            Ok(entrant) => entrant,
+            Err(error @ BuildError::Rejected { .. }) => return Ok(self.unbuilt(&source.name, &error)),
+            Err(error) => return Err(Fault::unbuilt(&source.name, error)),
+        };
+        let total = Some(self.problem().cases.len() as u64);
+        progress(Event::Stage { label: &format!("judging {}", source.name), total });
+        let results = match coverage {
+            Coverage::UntilFailure => self.cases(&entrant, &|marks| self.problem().scoring.needed(marks), progress),
+            Coverage::All => self.cases(&entrant, &|marks| vec![true; marks.len()], progress),
+        };
+        Ok(self.conclude(&entrant, results?))
+    }
+
+    /// A report of these results.
+    pub fn report(&self, submissions: Vec<SubmissionResult>) -> JudgeReport {
+        let Problem { name, notes, .. } = self.problem();
+        let (problem, notes) = (name.clone(), notes.clone());
+        JudgeReport { schema: SCHEMA, problem, isolation: self.isolation(), notes, shard: None, submissions }
+    }
+
+    /// The names of the layers of confinement in force.
+    pub(crate) fn isolation(&self) -> Vec<String> {
+        self.tools.workshop.sandbox().layers().into_iter().map(Into::into).collect()
+    }
+
+    /// Builds a submission.
+    pub(crate) fn enter(&self, source: &Source) -> Result<Entrant, BuildError> {
+        let Problem { rules, strict, limits, .. } = *self.problem();
+        let options = BuildOptions { rules, strict, role: Role::Submission, ..BuildOptions::default() };
+        let program = self.tools.workshop.build(&self.problem().adopt(source.clone()), options)?;
+        let limits = program.allowance(limits);
+        let runner = Runner::new(program, self.tools.workshop.sandbox().clone()).redirecting(!strict);
+        Ok(Entrant { name: source.name.clone(), limits, runner, repeats: true })
+    }
+
+    /// Runs the stored cases that are `wanted`, in parallel. One entry for each stored case.
+    pub(crate) fn cases(
+        &self,
+        entrant: &Entrant,
+        wanted: Wanted<'_>,
+        progress: Progress<'_>,
+    ) -> Result<Vec<Option<CaseResult>>, Fault> {
+        let run = |number| self.stored(entrant, number).inspect(|_| progress(Event::Advance(1)));
+        order::in_order(self.problem().cases.len(), wanted, run)
+    }
+
+    /// Runs the stored case with this number. A broken problem gives the verdict JE.
+    pub(crate) fn stored(&self, entrant: &Entrant, number: usize) -> Result<CaseResult, Fault> {
+        let case = &self.problem().cases[number];
+        let trial = self.stored_answer(case).and_then(|answer| self.bench(entrant, case, &answer));
+        let broken = |message| CaseResult::new(&case.name, Verdict::JudgeError, Some(message));
+        match trial {
+            Ok(Trial { result, .. }) => Ok(self.problem().scoring.fault(number, result.mark()).map_or(result, broken)),
+            Err(fault @ Fault::Problem { .. }) => Ok(broken(fault.to_string())),
+            Err(fault) => Err(fault),
+        }
+    }
+
+    /// Runs any case. A broken problem is an error.
+    pub(crate) fn run(&self, entrant: &Entrant, case: &Case) -> Result<Trial, Fault> {
+        self.bench(entrant, case, &self.answer(case)?)
+    }
+
+    fn bench(&self, entrant: &Entrant, case: &Case, answer: &Data) -> Result<Trial, Fault> {
+        Bench { entrant, case, answer, check: self.tools.check()?, strict: self.problem().strict }.judge()
+    }
+
+    fn stored_answer(&self, case: &Case) -> Result<Data, Fault> {
+        match self.answers.get(&case.name) {
+            Some(answer) => answer.get_or_init(|| self.answer(case)).clone(),
+            None => self.answer(case),
+        }
+    }
+
+    /// The case's own answer, or else the reference's. An interactor needs none.
+    pub(crate) fn answer(&self, case: &Case) -> Result<Data, Fault> {
+        match &case.answer {
+            Some(answer) => Ok(answer.clone()),
+            None if matches!(self.tools.check()?, ReadyCheck::Interactor(_)) => Ok(Data::default()),
+            None => self.tools.reference()?.ok_or_else(|| Fault::of(&case.name, "has no answer"))?.answer(case),
+        }
+    }
+}

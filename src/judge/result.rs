@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::problem::Mark;
 use crate::shard::Stamp;
 use crate::verdict::Verdict;
 
@@ -98,9 +99,34 @@ pub struct CaseResult {
     /// The share of the case's points that the checker gave, from 0 to 1.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub score_multiplier: Option<f64>,
+    /// Accommodations made in this run. A finished [`SubmissionResult`] holds them once, for all cases.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
     /// What to look at, for a failing case.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Box<Evidence>>,
+}
+
+impl CaseResult {
+    /// A result with no measurements.
+    pub(crate) fn new(name: &str, verdict: Verdict, message: Option<String>) -> Self {
+        Self {
+            name: name.to_owned(),
+            verdict,
+            cpu_ms: 0.0,
+            wall_ms: 0.0,
+            memory_kib: 0,
+            message,
+            score: None,
+            score_multiplier: None,
+            notes: Vec::new(),
+            evidence: None,
+        }
+    }
+
+    pub(crate) fn mark(&self) -> Mark {
+        Mark { verdict: self.verdict, score: self.score, multiplier: self.score_multiplier }
+    }
 }
 
 /// Excerpts from a failing run, each cut to a few lines and with control characters escaped.

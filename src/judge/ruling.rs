@@ -47,9 +47,10 @@ pub(super) fn failure(facts: &Facts, limits: Limits, caps: Caps, crash: &Crash) 
         Some(Cap::Output) => (Verdict::OutputLimit, "wrote too much to stderr or to a file".into()),
         Some(Cap::Disk) => (Verdict::OutputLimit, "wrote too much to its folder".into()),
         Some(Cap::Tasks) => (Verdict::RunTimeError, "started too many threads or processes".into()),
-        Some(Cap::Cpu) if printed > TALKATIVE => {
-            (Verdict::TimeLimit, format!("still running past the limit of {time}, having printed {}", show_size(printed)))
-        }
+        Some(Cap::Cpu) if printed > TALKATIVE => (
+            Verdict::TimeLimit,
+            format!("still running past the limit of {time}, having printed {}", show_size(printed)),
+        ),
         Some(Cap::Cpu) => (Verdict::TimeLimit, format!("still running past the limit of {time}")),
         _ if facts.cpu > limits.time => {
             (Verdict::TimeLimit, format!("took {}, over the limit of {time}", show_duration(facts.cpu)))

@@ -6,8 +6,8 @@ use super::{CaseResult, Entrant, Evidence, ruling};
 use crate::check::{Opinion, Question, ReadyChecker, diff};
 use crate::data::Data;
 use crate::problem::{Case, ReadyCheck};
-use crate::program::{Fault, Run, Runner, Task, place, stderr_tail};
-use crate::sandbox::{self, Caps, Dialogue, Facts};
+use crate::program::{Crash, Fault, Run, Runner, Task, place, stderr_tail};
+use crate::sandbox::{self, Caps, Dialogue, Exit, Facts};
 use crate::text::{escape_line, excerpt};
 use crate::verdict::Verdict;
 
@@ -72,7 +72,10 @@ impl Bench<'_> {
             if let Some((name, file)) = written.filter(|_| !self.strict && !trial.result.verdict.is_accepted()) {
                 trial = Trial { output: file, ..self.ruled(&facts, repeated) };
                 let name = escape_line(name);
-                trial.result.notes.push(format!("prints nothing, so {name} is its output; the real judge reads stdout"));
+                trial
+                    .result
+                    .notes
+                    .push(format!("prints nothing, so {name} is its output; the real judge reads stdout"));
                 self.check(&mut trial)?;
             }
         }
@@ -100,12 +103,13 @@ impl Bench<'_> {
 
     /// The verdict by the facts alone: AC stands for "ran properly".
     fn ruled(self, facts: &Facts, repeated: bool) -> Trial {
-        let crash = self.entrant.runner.program.crash(facts);
+        let crash = if facts.exit == Exit::Code(0) { Crash::default() } else { self.entrant.program().crash(facts) };
         let failure = ruling::failure(facts, self.entrant.limits, self.caps(), &crash);
         let (verdict, message) = failure.map_or((Verdict::Accepted, None), |(verdict, why)| (verdict, Some(why)));
         let mut result = CaseResult::new(&self.case.name, verdict, message);
         let millis = |time: Duration| time.as_micros() as f64 / 1000.0;
-        (result.cpu_ms, result.wall_ms, result.memory_kib) = (millis(facts.cpu), millis(facts.wall), facts.memory >> 10);
+        (result.cpu_ms, result.wall_ms, result.memory_kib) =
+            (millis(facts.cpu), millis(facts.wall), facts.memory >> 10);
         if repeated {
             result.notes.push("ran near the time limit, so it was run again alone and the faster run counts".into());
         }

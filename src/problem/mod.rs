@@ -18,6 +18,7 @@ mod scoring;
 mod settings;
 mod testcase_ac;
 mod timing;
+mod tools;
 mod yaml;
 
 pub use error::LoadError;
@@ -28,3 +29,4 @@ pub(crate) use model::{Case, Format, Generator, Origin, SelfTest, Solver, Valida
 pub(crate) use scoring::{GroupTally, Mark, SLACK, Scoring, Tally};
 pub use settings::Settings;
 pub(crate) use timing::Timing;
+pub(crate) use tools::{ReadyCheck, ReadySolver, Toolbox, Validators};

@@ -3,13 +3,16 @@
 
 use std::sync::OnceLock;
 
-use rayon::prelude::*;
-
 use super::{Case, Problem, Solver, Validator};
 use crate::check::{Check, Checker, Comparison, ReadyChecker};
 use crate::data::Data;
 use crate::program::{BuildOptions, Fault, Role, Source, Task, Tool, Workshop, stderr_tail};
 use crate::puzzles::Puzzle;
+use crate::sandbox::Exit;
+use crate::text::excerpt;
+
+/// The exit code with which any validator may accept.
+const VALID: i32 = 42;
 
 /// A problem, and the means to run its programs.
 #[derive(Debug)]
@@ -25,7 +28,7 @@ pub(crate) struct Toolbox {
 #[derive(Clone, Debug)]
 pub(crate) enum ReadySolver {
     Builtin(&'static dyn Puzzle, usize),
-    Program(Tool),
+    Program(Box<Tool>),
 }
 
 /// All of a problem's validators, built.
@@ -35,7 +38,7 @@ pub(crate) struct Validators(Vec<ReadyValidator>);
 #[derive(Clone, Debug)]
 enum ReadyValidator {
     Builtin(&'static dyn Puzzle),
-    Program { tool: Tool, accepts_zero: bool },
+    Program { tool: Box<Tool>, name: String, is_icpc: bool },
 }
 
 /// The way in which outputs are checked, built.
@@ -49,7 +52,8 @@ pub(crate) enum ReadyCheck {
 impl Toolbox {
     /// Builds nothing yet.
     pub(crate) fn new(problem: Problem) -> Result<Self, Fault> {
-        let workshop = Workshop::new(problem.isolation.unwrap_or_default())?;
+        let workshop =
+            Workshop::new(problem.isolation.unwrap_or_default()).map_err(|error| Fault::System(error.to_string()))?;
         Ok(Self { problem, workshop, reference: OnceLock::new(), validators: OnceLock::new(), check: OnceLock::new() })
     }
 
@@ -60,7 +64,7 @@ impl Toolbox {
 
     fn build(&self, word: &str, source: &Source, role: Role) -> Result<Tool, Fault> {
         let title = format!("the {word} {}", source.name);
-        let options = BuildOptions { rules: self.problem.rules, strict: false, role };
+        let options = BuildOptions { rules: self.problem.rules, role, ..BuildOptions::default() };
         let program = self.workshop.build(source, options).map_err(|error| Fault::unbuilt(&title, error))?;
         Ok(Tool::new(title, program, self.workshop.sandbox().clone(), self.problem.limits))
     }
@@ -71,7 +75,7 @@ impl Toolbox {
             Solver::Builtin(puzzle, number) => Ok(ReadySolver::Builtin(*puzzle, *number)),
             Solver::Program(source) => {
                 let tool = self.build("reference", &self.problem.adopt(source.clone()), Role::Submission)?;
-                Ok(ReadySolver::Program(Tool { runner: tool.runner.redirecting(true), ..tool }))
+                Ok(ReadySolver::Program(Box::new(Tool { runner: tool.runner.redirecting(true), ..tool })))
             }
         };
         let reference = self.reference.get_or_init(|| self.problem.reference.as_ref().map(ready).transpose());
@@ -82,8 +86,9 @@ impl Toolbox {
         let ready = |validator: &Validator| match validator {
             Validator::Builtin(puzzle) => Ok(ReadyValidator::Builtin(*puzzle)),
             Validator::Program(source) | Validator::Icpc(source) => Ok(ReadyValidator::Program {
-                tool: self.tool("validator", source)?,
-                accepts_zero: matches!(validator, Validator::Program(_)),
+                tool: Box::new(self.tool("validator", source)?),
+                name: source.name.clone(),
+                is_icpc: matches!(validator, Validator::Icpc(_)),
             }),
         };
         let all = || self.problem.validators.iter().map(ready).collect::<Result<_, Fault>>().map(Validators);
@@ -91,7 +96,8 @@ impl Toolbox {
     }
 
     pub(crate) fn check(&self) -> Result<&ReadyCheck, Fault> {
-        let ready = |role, checker: &Checker| Ok(ReadyChecker::new(self.tool(role, &checker.source)?, checker.protocol));
+        let ready =
+            |role, checker: &Checker| Ok(ReadyChecker::new(self.tool(role, &checker.source)?, checker.protocol));
         let check = || match &self.problem.check {
             Check::Compare(comparison) => Ok(ReadyCheck::Compare(*comparison)),
             Check::Checkers(all) => {
@@ -104,12 +110,24 @@ impl Toolbox {
 }
 
 impl ReadySolver {
+    pub(crate) fn warmed(&self) -> Self {
+        match self {
+            Self::Builtin(..) => self.clone(),
+            Self::Program(tool) => Self::Program(tool.warmed().into()),
+        }
+    }
+
     /// Its output for the input of `case`.
     pub(crate) fn answer(&self, case: &Case) -> Result<Data, Fault> {
         match self {
-            Self::Builtin(puzzle, number) => puzzle.solve(*number, &case.input.bytes()?).map(Data::from).map_err(|error| {
-                Fault::of(format!("the solver {}", puzzle.solvers()[*number]), format!("cannot read the input: {error}"))
-            }),
+            Self::Builtin(puzzle, number) => {
+                puzzle.solve(*number, &case.input.bytes()?).map(Data::from).map_err(|error| {
+                    Fault::of(
+                        format!("the solver {}", puzzle.solvers()[*number]),
+                        format!("cannot read the input: {error}"),
+                    )
+                })
+            }
             Self::Program(tool) => {
                 tool.output(Task { files: case.files.as_deref(), ..tool.task(&case.args, &case.input) })
             }
@@ -118,6 +136,16 @@ impl ReadySolver {
 }
 
 impl Validators {
+    pub(crate) fn warmed(&self) -> Self {
+        let mut all = self.clone();
+        for validator in &mut all.0 {
+            if let ReadyValidator::Program { tool, .. } = validator {
+                **tool = tool.warmed();
+            }
+        }
+        all
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -130,22 +158,21 @@ impl Validators {
 
 impl ReadyValidator {
     fn objection(&self, case: &Case) -> Result<Option<String>, Fault> {
-        let (tool, accepts_zero) = match self {
+        let (tool, name, is_icpc) = match self {
             Self::Builtin(puzzle) => return Ok(puzzle.validate(&case.input.bytes()?).err().map(|e| e.to_string())),
-            Self::Program { tool, accepts_zero } => (tool, *accepts_zero),
+            Self::Program { tool, name, is_icpc } => (tool, name, *is_icpc),
         };
-        let facts = tool.runner.run(tool.task(&[], &case.input))?.facts;
-        // An ICPC validator may refuse in any way, and an `assert` in C++ refuses with a signal.
-        let aborted = facts.broke.is_none()
-            && (facts.exit == crate::sandbox::Exit::Signal(libc::SIGABRT) || !accepts_zero);
-        if !aborted || matches!(facts.exit, crate::sandbox::Exit::Code(_)) {
+        let facts =
+            tool.runner.run(tool.task(case.validator_args.get(name).map_or(&[], Vec::as_slice), &case.input))?.facts;
+        // An ICPC validator may refuse in any way, even by dying of a signal.
+        if !(is_icpc && facts.broke.is_none() && matches!(facts.exit, Exit::Signal(_))) {
             let code = tool.exit_code(&facts)?;
-            if code == 42 || (code == 0 && accepts_zero) {
+            if code == VALID || (code == 0 && !is_icpc) {
                 return Ok(None);
             }
         }
         let said = match stderr_tail(&tool.runner.program, &facts) {
-            tail if tail.is_empty() => crate::text::excerpt(facts.stdout.head(1024)?, 4, 200).trim_end().to_owned(),
+            tail if tail.is_empty() => excerpt(facts.stdout.head(1024)?, 4, 200).trim_end().to_owned(),
             tail => tail,
         };
         let separator = if said.is_empty() { "" } else { ":\n" };

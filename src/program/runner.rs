@@ -46,6 +46,14 @@ impl Runner {
         Self { redirects: wanted && self.program.opens_files(), ..self.clone() }
     }
 
+    pub(crate) fn warmed(&self) -> Self {
+        self.clone()
+    }
+
+    pub(crate) fn is_warm(&self) -> bool {
+        false
+    }
+
     pub(crate) fn cell(&self) -> Result<Cell, SandboxError> {
         self.sandbox.cell()
     }

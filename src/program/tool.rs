@@ -63,8 +63,12 @@ impl Fault {
     pub(crate) fn unbuilt(culprit: &str, error: BuildError) -> Self {
         match error {
             BuildError::Sandbox(error) => error.into(),
-            BuildError::MissingToolchain { .. } => Self::MissingToolchain(format!("{culprit} cannot be built: {error}")),
-            _ => Self::of(culprit, format!("cannot be built: {error}")),
+            BuildError::Table(_) | BuildError::Io { .. } => Self::System(error.to_string()),
+            BuildError::Rejected { message, .. } => Self::of(culprit, format!("does not compile:\n{message}")),
+            BuildError::MissingToolchain { .. } => {
+                Self::MissingToolchain(format!("{culprit} cannot be built: {error}"))
+            }
+            BuildError::Unrecognised(cause) => Self::of(culprit, format!("cannot be built: {cause}")),
         }
     }
 }
@@ -102,6 +106,10 @@ impl Tool {
             limits.output.unwrap_or(0).max(LEAST_OUTPUT),
         );
         Self { title, runner: Runner::new(program, sandbox), caps }
+    }
+
+    pub(crate) fn warmed(&self) -> Self {
+        Self { runner: self.runner.warmed(), ..self.clone() }
     }
 
     pub(crate) fn task<'a>(&self, args: &'a [String], stdin: &'a Data) -> Task<'a> {

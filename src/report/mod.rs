@@ -9,6 +9,7 @@ pub(crate) mod json;
 pub(crate) mod judge;
 pub(crate) mod junit;
 pub(crate) mod markdown;
+pub(crate) mod stress;
 pub(crate) mod style;
 pub(crate) mod summary;
 pub(crate) mod table;

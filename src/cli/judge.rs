@@ -1,0 +1,80 @@
+//! `assize judge`: verdicts on the stored cases.
+
+use std::path::PathBuf;
+
+use super::flags::{self, JobFlags, RunFlags};
+use super::target::{self, command_line};
+use super::{Console, Failure, Outcome};
+use crate::judge::{Coverage, Judge, SubmissionResult};
+use crate::program::Source;
+use crate::report;
+use crate::verdict::Verdict;
+
+/// Give verdicts on a problem's stored cases
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  assize judge lights-out a.cpp
+  assize judge ./cases a.py Main.java --all --time-limit 1s")]
+pub(super) struct Args {
+    /// A folder or zip of cases, or the name of a problem (see `assize list`)
+    problem: String,
+    /// Source files, or folders of them
+    #[arg(required = true, value_name = "SUBMISSION")]
+    submissions: Vec<PathBuf>,
+    /// Go on after a failing case
+    #[arg(long)]
+    all: bool,
+    /// Write a report as one HTML page
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Build the submissions as this language or dialect, such as pypy or cpp14 [default: by file name]
+    #[arg(long, value_name = "TAG")]
+    language: Option<String>,
+    #[command(flatten)]
+    job: JobFlags,
+    #[command(flatten)]
+    run: RunFlags,
+}
+
+pub(super) fn run(args: Args, console: &Console) -> Result<Outcome, Failure> {
+    args.job.start(console)?;
+    let (problem, sources) =
+        target::load("judge", &args.problem, &args.submissions, args.language.as_deref(), &args.run.settings())?;
+    problem.require_cases()?;
+    let judge = target::judge(problem, console)?;
+    let coverage = if args.all { Coverage::All } else { Coverage::UntilFailure };
+
+    let mut results = Vec::new();
+    for source in &sources {
+        let result = judge.submission(source, coverage, &|event| console.progress(event))?;
+        console.end_progress();
+        console.print(if results.is_empty() { "" } else { "\n" });
+        console.print(report::judge::submission(&result));
+        suggest_stress(&judge, &args.problem, source, &result, console);
+        results.push(result);
+    }
+    if results.len() > 1 {
+        console.print(format!("\n{}", report::judge::overview(&results)));
+    }
+    let outcome = results.iter().map(outcome).max().unwrap_or(Outcome::Fine);
+    let report = judge.report(results);
+    if let Some(path) = &args.html {
+        flags::save(path, report::html::render(&report)?)?;
+    }
+    args.job.finish(console, &report, || report::judge::suites(&report))?;
+    Ok(outcome)
+}
+
+fn outcome(result: &SubmissionResult) -> Outcome {
+    let falls_short = result.score.zip(result.max_score).is_some_and(|(score, most)| score < most);
+    Outcome::from(result.verdict).max(Outcome::found_if(falls_short))
+}
+
+fn suggest_stress(judge: &Judge, spec: &str, source: &Source, result: &SubmissionResult, console: &Console) {
+    let failed_a_case = !matches!(result.verdict, Verdict::Accepted | Verdict::CompileError | Verdict::JudgeError);
+    if failed_a_case && judge.problem().reference.is_some() && !judge.problem().generators.is_empty() {
+        console
+            .hint(format!("for a small input that it fails: {}", command_line("stress", [spec, &source.name], false)));
+    }
+}

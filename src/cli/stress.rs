@@ -1,0 +1,137 @@
+//! `assize stress`: generated inputs against the reference.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use rayon::prelude::*;
+
+use super::flags::{JobFlags, RunFlags, ToolFlags};
+use super::target::{self, command_line};
+use super::{Console, Failure, Outcome, keepsake};
+use crate::fingerprint::Fingerprint;
+use crate::interrupt::interrupted;
+use crate::judge::Judge;
+use crate::limits::parse_duration;
+use crate::program::Source;
+use crate::random::fresh_seed;
+use crate::report;
+use crate::shard::{Shard, Stamp};
+use crate::stress::{Budget, Reduction, Stress};
+
+/// Far beyond any run, and small enough that no index overflows.
+const LAST_INDEX: u64 = 1 << 60;
+
+/// Find a small input on which a submission and the reference differ
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  assize stress lunch-stairs a.py
+  assize stress . sol.cpp --gen gen.py --ref brute.py
+  assize stress lights-out --seed 7 --count 100000")]
+pub(super) struct Args {
+    /// A problem's folder or zip, or its name (see `assize list`)
+    problem: String,
+    /// Source files, or folders of them [default: the problem's fast solvers or accepted solutions]
+    #[arg(value_name = "SUBMISSION")]
+    submissions: Vec<PathBuf>,
+    /// Decides the inputs [default: a new one, which is printed]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// How long to search for each submission [default: 10s, unless --count is given]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    time: Option<Duration>,
+    /// How many inputs to try
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=LAST_INDEX))]
+    count: Option<u64>,
+    /// The index of the first input
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u64).range(..=LAST_INDEX))]
+    start: u64,
+    /// Store each failure in DIR, as a .in and .ans pair
+    #[arg(long, value_name = "DIR")]
+    save: Option<PathBuf>,
+    /// Show a failing input as it was generated
+    #[arg(long)]
+    no_shrink: bool,
+    /// Start every program afresh, with no warm runners
+    #[arg(long)]
+    cold: bool,
+    /// Try only the Kth of N parts of the inputs, for `assize merge`
+    #[arg(long, value_name = "K/N", requires_all = ["seed", "count"], conflicts_with_all = ["start", "time"])]
+    shard: Option<Shard>,
+    /// Build the submissions as this language or dialect, such as pypy or cpp14 [default: by file name]
+    #[arg(long, value_name = "TAG")]
+    language: Option<String>,
+    #[command(flatten)]
+    job: JobFlags,
+    #[command(flatten)]
+    tools: ToolFlags,
+    #[command(flatten)]
+    run: RunFlags,
+}
+
+pub(super) fn run(args: Args, console: &Console) -> Result<Outcome, Failure> {
+    args.job.start(console)?;
+    let settings = args.tools.over(args.run.settings());
+    let (problem, mut sources) =
+        target::load("stress", &args.problem, &args.submissions, args.language.as_deref(), &settings)?;
+    if sources.is_empty() && problem.puzzle.is_none() {
+        sources.extend(problem.examples.iter().filter(|e| e.is_accepted()).map(|e| e.source.clone()));
+        if sources.is_empty() {
+            let hint = format!("name one: assize stress {} FILE", args.problem);
+            return Err(Failure::new("there is no submission to stress").hint(hint));
+        }
+    }
+    let judge = target::judge(problem, console)?;
+    let seed = args.seed.unwrap_or_else(fresh_seed);
+    let budget = Budget {
+        start: args.start,
+        count: args.count,
+        time: args.time.or(Budget::default().time.filter(|_| args.count.is_none())),
+        shard: args.shard.unwrap_or(Shard::WHOLE),
+        shrink: !args.no_shrink,
+        cold: args.cold,
+    };
+    let build_ahead = || sources.par_iter().with_max_len(1).map(|source| judge.enter(source).ok()).collect::<Vec<_>>();
+    let (stress, entrants) = rayon::join(|| Stress::new(&judge, seed), build_ahead);
+    let stress = stress?;
+    console.print(report::stress::heading(judge.problem().name(), seed));
+
+    let mut findings = Vec::new();
+    let subjects = if sources.is_empty() { vec![None] } else { sources.iter().map(Some).collect() };
+    for source in subjects.into_iter().take_while(|_| !interrupted()) {
+        let (tested, mut failure) = match source {
+            Some(source) => stress.submission(source, &budget, &|event| console.progress(event))?,
+            None => stress.solvers(&budget, &|event| console.progress(event))?,
+        };
+        console.end_progress();
+        let path = source.map(|source| source.path.to_string_lossy());
+        if let Some(failure) = &mut failure {
+            let command = command_line("stress", [args.problem.as_str()].into_iter().chain(path.as_deref()), true);
+            failure.replay = stress.replay(&command, failure.index) + if args.no_shrink { " --no-shrink" } else { "" };
+        }
+        console.print(report::stress::finding(&tested, failure.as_ref()));
+        if let Some((folder, failure)) = args.save.as_ref().zip(failure.as_ref().filter(|f| f.index.is_some())) {
+            keepsake::save(folder, failure, (&args.problem, judge.problem(), &settings), path.as_deref(), console)?;
+        }
+        findings.push((tested, failure));
+    }
+
+    let mut report = stress.report(findings);
+    stress.warning().iter().for_each(|warning| console.warn(warning));
+    if report.failures.iter().any(|failure| failure.reduction == Reduction::Generated) {
+        console.hint("with a validator (--validator FILE), a failing input is shrunk to the few numbers that matter");
+    }
+    if let Some(part) = args.shard {
+        let keys = entrants.iter().map(|entrant| entrant.as_ref().map_or("", |entrant| entrant.program().key()));
+        let submissions =
+            sources.iter().zip(keys).fold(Fingerprint::default(), |all, (s, key)| all.with(&s.name).with(key));
+        let count = args.count.unwrap_or_default();
+        let job = format!("seed={seed} count={count} submissions={}", &submissions.hex()[..16]);
+        report.shard = Some(Stamp { part, job });
+    }
+    // Half a shard must not pass for a whole one.
+    if !(interrupted() && args.shard.is_some()) {
+        args.job.finish(console, &report, || report::stress::suites(&report))?;
+    }
+    Ok(Outcome::found_if(!report.failures.is_empty()))
+}

@@ -1,0 +1,110 @@
+//! What a stress run found: for the terminal, and as a JUnit suite.
+
+use std::time::Duration;
+
+use super::junit::{Status, Suite, Test};
+use super::style::{self, FAINT, GOOD, NOTE, STRONG, paint};
+use crate::limits::{show_duration, show_size};
+use crate::stress::{Counterexample, Reduction, StressReport, Tested};
+use crate::text::{count, escape, escape_line, excerpt};
+use crate::verdict::Verdict;
+
+/// A counter-example is shown whole if it fits in this.
+const LINES: usize = 40;
+const COLUMNS: usize = 160;
+/// Outputs of up to this many lines are shown whole, and longer ones as a diff.
+const SHORT_OUTPUT: usize = 8;
+
+/// The line that opens a run.
+pub(crate) fn heading(problem: &str, seed: u64) -> String {
+    format!("{}  seed {seed}\n", paint(STRONG, escape_line(problem)))
+}
+
+/// A whole report, as the run itself showed it.
+pub(crate) fn whole(report: &StressReport) -> String {
+    let findings = report.tested.iter().map(|tested| finding(tested, failure_of(report, tested)));
+    heading(&report.problem, report.seed) + &findings.collect::<String>()
+}
+
+fn failure_of<'a>(report: &'a StressReport, tested: &Tested) -> Option<&'a Counterexample> {
+    report.failures.iter().find(|failure| failure.name == tested.name)
+}
+
+/// All about one thing under test.
+pub(crate) fn finding(tested: &Tested, failure: Option<&Counterexample>) -> String {
+    let name = escape_line(&tested.name);
+    let notes: String =
+        tested.notes.iter().map(|n| format!("  {} {}\n", paint(NOTE, "note:"), escape_line(n))).collect();
+    let time = show_duration(seconds(tested));
+    let Some(failure) = failure else {
+        let rate = (tested.seconds > 0.0).then(|| format!(", {:.0} a second", tested.inputs as f64 / tested.seconds));
+        let pace = paint(FAINT, format!("({time}{})", rate.unwrap_or_default()));
+        return format!(
+            "\n{} {name}: no failure in {} {pace}\n{notes}",
+            paint(GOOD, "OK"),
+            count(tested.inputs, "input")
+        );
+    };
+    let (verdict, meaning) = (style::verdict(failure.verdict), failure.verdict.meaning());
+    let Some(index) = failure.index else {
+        return format!("\n{verdict} {name}: {meaning}\n{notes}{}", style::block("why", &escape(&failure.message)));
+    };
+    let found = paint(FAINT, format!("(found in {time})"));
+    format!(
+        "\n{verdict} {name}: {meaning} on input {index} {found}\n{notes}  {}\n\n{}\n  {} {}\n",
+        escape(&failure.message).trim_end().replace('\n', "\n  "),
+        exhibits(failure).map(|(title, text)| style::block(&title, &text)).concat(),
+        paint(NOTE, "replay:"),
+        escape_line(&failure.replay),
+    )
+}
+
+fn seconds(tested: &Tested) -> Duration {
+    Duration::try_from_secs_f64(tested.seconds).unwrap_or_default()
+}
+
+/// Titles and escaped texts. An empty text is not shown.
+fn exhibits(failure: &Counterexample) -> [(String, String); 6] {
+    let shown = |text: &str| if text.is_empty() { "(nothing)".to_owned() } else { excerpt(text, LINES, COLUMNS) };
+    let is_long = |text: &str| text.lines().count() > SHORT_OUTPUT || text.lines().any(|line| line.len() > COLUMNS);
+    let as_diff = !failure.diff.is_empty() && (is_long(&failure.expected) || is_long(&failure.actual));
+    let printed_matters = failure.verdict == Verdict::WrongAnswer || !failure.actual.is_empty();
+    let only_if = |wanted: bool, text: String| if wanted { text } else { String::new() };
+    [
+        (input_title(failure), shown(&failure.input)),
+        ("expected".into(), only_if(!as_diff && !failure.expected.is_empty(), shown(&failure.expected))),
+        ("printed".into(), only_if(!as_diff && printed_matters, shown(&failure.actual))),
+        ("difference (- expected, + printed)".into(), only_if(as_diff, style::diff(&escape(&failure.diff)))),
+        ("stderr".into(), escape(&failure.stderr)),
+        ("why that is the answer".into(), escape(failure.explanation.as_deref().unwrap_or_default())),
+    ]
+}
+
+fn input_title(failure: &Counterexample) -> String {
+    let (from, to) = (show_size(failure.first_bytes), show_size(failure.input.len() as u64));
+    let sizes = if from == to { String::new() } else { format!(" from {from} to {to}") };
+    match failure.reduction {
+        Reduction::None => "input".into(),
+        Reduction::Shrunk => format!("input, shrunk{sizes}"),
+        Reduction::Unfinished => format!("input, partly shrunk{sizes}"),
+        Reduction::Generated => "input, the smallest generated one that fails".into(),
+    }
+}
+
+/// One suite, with a test for each thing under test.
+pub(crate) fn suites(report: &StressReport) -> Vec<Suite> {
+    let test = |tested: &Tested| {
+        let test = match failure_of(report, tested) {
+            None => Test::new(&tested.name, Status::Passed, ""),
+            Some(failure) => {
+                let Counterexample { verdict, message, input, expected, actual, replay, .. } = failure;
+                let [input, expected, actual] = [input, expected, actual].map(|text| excerpt(text, LINES, COLUMNS));
+                let detail = format!("{message}\ninput:\n{input}\nexpected:\n{expected}\nprinted:\n{actual}\n{replay}");
+                Test { detail, ..Test::new(&tested.name, Status::Failed, verdict.meaning()) }
+            }
+        };
+        Test { time: seconds(tested), ..test }
+    };
+    let name = format!("stress {} --seed {}", report.problem, report.seed);
+    vec![Suite { name, tests: report.tested.iter().map(test).collect() }]
+}

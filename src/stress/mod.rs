@@ -1,0 +1,212 @@
+//! Hunts for an input that a submission fails, and hands it to the shrinker.
+
+mod hunt;
+mod minimise;
+mod result;
+mod stream;
+mod subject;
+mod sweep;
+
+use std::sync::OnceLock;
+use std::time::Duration;
+
+pub(crate) use hunt::Find;
+pub use result::{Counterexample, Reduction, StressReport, Tested};
+use stream::Stream;
+use subject::Start;
+pub(crate) use subject::Subject;
+
+use crate::judge::{Judge, SCHEMA};
+use crate::problem::Case;
+use crate::program::{BuildError, Fault, Source};
+use crate::progress::{Event, Progress};
+use crate::shard::Shard;
+use crate::text::shell_word;
+use crate::verdict::Verdict;
+
+/// The backstop for shrinking, which ordinarily ends by itself in a second or so.
+const SHRINKING_TIME: Duration = Duration::from_secs(20);
+const MOST_OUTPUT_KEPT: usize = 1 << 20;
+/// If so many inputs in a row are the same, the generator is surely at fault.
+const SUSPICIOUS_REPEATS: usize = 20;
+const SOLVERS: &str = "fast solvers";
+
+/// Which inputs to try on one submission, and how. The default is as many as fit in ten seconds.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Budget {
+    /// The index of the first input.
+    pub start: u64,
+    /// How many inputs, over all shards.
+    pub count: Option<u64>,
+    /// How long to search, without building and shrinking.
+    pub time: Option<Duration>,
+    /// The share of the inputs to try.
+    pub shard: Shard,
+    /// Whether to make a failing input small.
+    pub shrink: bool,
+    /// Whether to start every program afresh, with no warm runners.
+    pub cold: bool,
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        let time = Some(Duration::from_secs(10));
+        Self { start: 0, count: None, time, shard: Shard::WHOLE, shrink: true, cold: false }
+    }
+}
+
+/// What became of one thing under test.
+pub type Finding = (Tested, Option<Counterexample>);
+
+/// A stream of generated inputs for one problem and seed, to try submissions on.
+pub struct Stress<'a> {
+    judge: &'a Judge,
+    seed: u64,
+    cold: Stream,
+    warm: Stream,
+    /// The first cases of the stream, from warm runners.
+    kept: Vec<OnceLock<Case>>,
+    /// Set once a generator has given two inputs for one seed.
+    generator_varies: OnceLock<()>,
+}
+
+impl<'a> Stress<'a> {
+    /// Builds the problem's generators, validators and reference.
+    pub fn new(judge: &'a Judge, seed: u64) -> Result<Self, Fault> {
+        let cold = Stream::new(&judge.tools, seed)?;
+        let kept = vec![OnceLock::new(); hunt::KEPT_CASES];
+        Ok(Self { judge, seed, warm: cold.warmed(), cold, kept, generator_varies: OnceLock::new() })
+    }
+
+    fn stream(&self, start: Start) -> &Stream {
+        match start {
+            Start::Cold => &self.cold,
+            Start::Warm => &self.warm,
+        }
+    }
+
+    /// Builds a submission, and tries it against the reference.
+    pub fn submission(&self, source: &Source, budget: &Budget, progress: Progress<'_>) -> Result<Finding, Fault> {
+        progress(Event::Stage { label: &format!("building {}", source.name), total: None });
+        match self.judge.enter(source) {
+            Ok(entrant) => self.test(&source.name, &Subject::program(&entrant), budget, progress),
+            Err(BuildError::Rejected { language, message, notes }) => {
+                let tested =
+                    Tested { name: source.name.clone(), language: Some(language), inputs: 0, seconds: 0.0, notes };
+                let failure = self.blank_failure(&source.name, Verdict::CompileError, None);
+                Ok((tested, Some(Counterexample { message, ..failure })))
+            }
+            Err(error) => Err(Fault::unbuilt(&source.name, error)),
+        }
+    }
+
+    /// Tries a built-in problem's fast solvers against its reference, in this process.
+    pub fn solvers(&self, budget: &Budget, progress: Progress<'_>) -> Result<Finding, Fault> {
+        let problem = self.judge.problem();
+        let puzzle = problem.puzzle.ok_or_else(|| Fault::of(problem.name(), "has no built-in solvers"))?;
+        self.test(SOLVERS, &Subject::solvers(puzzle), budget, progress)
+    }
+
+    /// A report of these findings.
+    pub fn report(&self, findings: Vec<Finding>) -> StressReport {
+        let (tested, failures): (Vec<_>, Vec<_>) = findings.into_iter().unzip();
+        StressReport {
+            schema: SCHEMA,
+            problem: self.judge.problem().name.clone(),
+            isolation: self.judge.isolation(),
+            seed: self.seed,
+            inputs: tested.iter().map(|tested| tested.inputs).min().unwrap_or(0),
+            seconds: rounded(tested.iter().map(|tested| tested.seconds).sum()),
+            notes: self.judge.problem().notes.iter().cloned().chain(self.warning()).collect(),
+            shard: None,
+            tested,
+            failures: failures.into_iter().flatten().collect(),
+        }
+    }
+
+    /// What has been noticed about the generators so far.
+    pub(crate) fn warning(&self) -> Option<String> {
+        let same = |pair: &[OnceLock<Case>]| {
+            pair[0].get().zip(pair[1].get()).is_some_and(|(a, b)| a.input.is_same_bytes(&b.input))
+        };
+        let seeding = "it should take its seed from its first argument";
+        if self.generator_varies.get().is_some() {
+            Some(format!("a generator gives different inputs for one seed, so nothing can be replayed: {seeding}"))
+        } else if self.kept[..SUSPICIOUS_REPEATS].windows(2).all(same) {
+            Some(format!("the generator gave the same input {SUSPICIOUS_REPEATS} times in a row: {seeding}"))
+        } else {
+            None
+        }
+    }
+
+    fn test(&self, name: &str, subject: &Subject, budget: &Budget, progress: Progress<'_>) -> Result<Finding, Fault> {
+        let total = budget.count.map(|count| budget.shard.share(count));
+        progress(Event::Stage { label: &format!("stressing {name}"), total });
+        let hunt = self.hunt(subject, budget, progress)?;
+        let program = subject.entrant().map(|entrant| entrant.program());
+        let mut notes = [program.map(|program| program.notes().to_vec()).unwrap_or_default(), subject.notes()].concat();
+        if hunt.differs_warm {
+            notes.push("a program behaves differently when started warm, so every run was started afresh".into());
+        }
+        let failure = hunt.find.map(|find| {
+            let first_bytes = find.case.input.size();
+            progress(Event::Stage { label: "shrinking the failing input", total: None });
+            let (find, reduction) = match budget.shrink {
+                true => self.shrink(subject, find, SHRINKING_TIME, budget.cold || hunt.differs_warm),
+                false => (find, Reduction::None),
+            };
+            Ok::<_, Fault>(Counterexample { first_bytes, reduction, ..self.describe(name, find)? })
+        });
+        let language = program.map(|program| program.language().to_owned());
+        let seconds = rounded(hunt.time.as_secs_f64());
+        Ok((Tested { name: name.to_owned(), language, inputs: hunt.inputs, seconds, notes }, failure.transpose()?))
+    }
+
+    fn describe(&self, name: &str, Find { index, case, trial }: Find) -> Result<Counterexample, Fault> {
+        let (input, expected) = (case.input.to_vec()?, case.answer.unwrap_or_default().to_vec()?);
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        let evidence = trial.result.evidence.unwrap_or_default();
+        Ok(Counterexample {
+            input: text(&input),
+            expected: text(&expected),
+            actual: text(&trial.output.head(MOST_OUTPUT_KEPT)?),
+            message: trial.result.message.unwrap_or_default(),
+            diff: evidence.diff,
+            stderr: evidence.stderr,
+            explanation: self.judge.problem().puzzle.and_then(|puzzle| puzzle.explain(&input).ok()),
+            exact: [input, expected],
+            ..self.blank_failure(name, trial.result.verdict, Some(index))
+        })
+    }
+
+    fn blank_failure(&self, name: &str, verdict: Verdict, index: Option<u64>) -> Counterexample {
+        let problem = shell_word(self.judge.problem().name());
+        let submission = if name == SOLVERS { String::new() } else { format!(" {}", shell_word(name)) };
+        Counterexample {
+            name: name.to_owned(),
+            verdict,
+            index,
+            replay: self.replay(&format!("assize stress {problem}{submission}"), index),
+            input: String::new(),
+            expected: String::new(),
+            actual: String::new(),
+            message: String::new(),
+            diff: String::new(),
+            stderr: String::new(),
+            first_bytes: 0,
+            reduction: Reduction::None,
+            explanation: None,
+            exact: Default::default(),
+        }
+    }
+
+    /// `command` with the flags that make it try only the input at `index`.
+    pub(crate) fn replay(&self, command: &str, index: Option<u64>) -> String {
+        format!("{command} --seed {} --start {} --count 1", self.seed, index.unwrap_or(0))
+    }
+}
+
+fn rounded(seconds: f64) -> f64 {
+    (seconds * 1000.0).round() / 1000.0
+}
