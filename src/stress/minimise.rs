@@ -103,7 +103,7 @@ impl Test<'_> {
         let mut search = Search::new(failing, MOST_ATTEMPTS, &mut test);
         match self.stress.judge.problem().puzzle {
             Some(puzzle) => puzzle.shrink(&mut search),
-            None => {}
+            None => shrink::reduce(&mut search),
         }
         let (smallest, finished) = (Data::from(search.best()), !search.is_over());
         if holds_cold && !smallest.is_same_bytes(&best.case.input) {
