@@ -32,6 +32,7 @@ mod check;
 
 mod problem;
 
+mod generate;
 mod judge;
 
 mod stress;
@@ -44,6 +45,7 @@ mod report;
 pub mod cli;
 
 pub use check::{Compare, Protocol};
+pub use generate::{Change, Drift, GenCase, GenError, GenOptions, GenResult, generate};
 pub use interrupt::interrupt;
 pub use judge::{CaseResult, Coverage, Evidence, GroupResult, Judge, JudgeReport, SubmissionResult};
 pub use limits::{Limits, Rules};
@@ -53,4 +55,5 @@ pub use progress::{Event, Progress};
 pub use sandbox::Isolation;
 pub use shard::{Shard, Stamp};
 pub use stress::{Budget, Counterexample, Finding, Reduction, Stress, StressReport, Tested};
+pub use toml_file::FileError;
 pub use verdict::Verdict;

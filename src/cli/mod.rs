@@ -11,8 +11,10 @@ mod target;
 
 mod completions;
 mod doctor;
+mod generate;
 mod judge;
 mod man;
+mod new;
 mod stress;
 
 use std::process::ExitCode;
@@ -43,6 +45,8 @@ macro_rules! commands {
 commands! {
     Judge => judge,
     Stress => stress,
+    New => new,
+    Gen => generate,
     Doctor => doctor,
     Completions => completions,
     Man => man,

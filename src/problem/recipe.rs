@@ -1,6 +1,6 @@
 //! The recipe: which generator, arguments and seed make each stored case. Reading one runs nothing.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 use std::path::{Component, Path};
 
@@ -92,6 +92,12 @@ impl Recipe {
     /// Every case's name with its entry, in the recipe's order.
     pub(crate) fn cases(&self) -> impl Iterator<Item = (&str, &Entry)> {
         self.entries.iter().flat_map(|entry| entry.names.iter().map(move |name| (name.as_str(), entry)))
+    }
+
+    /// The path of each generator program, once.
+    pub(crate) fn programs(&self) -> BTreeSet<&str> {
+        let programs = self.entries.iter().filter(|entry| matches!(entry.maker, Maker::Program));
+        programs.filter_map(|entry| entry.command.first()).map(String::as_str).collect()
     }
 
     /// The randomness of one case. It depends on no other case, so that a recipe can grow freely.

@@ -2,6 +2,7 @@
 
 pub(crate) mod csv;
 pub(crate) mod doctor;
+pub(crate) mod generate;
 pub(crate) mod gradebook;
 mod grid;
 pub(crate) mod html;

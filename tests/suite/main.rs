@@ -3,4 +3,5 @@
 #![allow(dead_code, unused_macros)]
 
 mod cli;
+mod generate;
 mod support;

@@ -1,0 +1,27 @@
+//! `assize new`: a small, working problem to start from.
+
+use std::path::PathBuf;
+
+use super::{Console, Failure, Outcome};
+use crate::generate::scaffold;
+use crate::text::{escape_line, shell_word};
+
+/// Write a small, working problem package to start from
+#[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  assize new my-problem && assize gen my-problem && assize verify my-problem")]
+pub(super) struct Args {
+    /// A folder that is empty, or does not exist yet
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+}
+
+pub(super) fn run(args: Args, console: &Console) -> Result<Outcome, Failure> {
+    for file in scaffold::write(&args.folder)? {
+        console.print(format_args!("  {}\n", escape_line(args.folder.join(file).as_os_str().as_encoded_bytes())));
+    }
+    let folder = shell_word(&args.folder.to_string_lossy());
+    console.print(format_args!("\nEdit these files, then run:\n  assize gen {folder}\n  assize verify {folder}\n"));
+    Ok(Outcome::Fine)
+}

@@ -1,0 +1,128 @@
+//! Whether a problem's generator programs can be trusted: the same seed gives the same input, and
+//! other seeds give other inputs.
+
+use rayon::prelude::*;
+
+use super::maker::run_seeded;
+use super::{GenError, read_recipe};
+use crate::data::Data;
+use crate::fingerprint::Fingerprint;
+use crate::problem::{Generator, Toolbox, recipe};
+use crate::program::{Fault, Source, Tool};
+use crate::random::Random;
+
+/// Seeds on which a command is run twice. A coin tossed without the seed slips through 1 time in 16.
+const REPEATED_SEEDS: usize = 4;
+/// Seeds tried before a command is called constant. One with only two outputs is wronged 1 time in 500,000.
+const MOST_SEEDS: usize = 20;
+
+/// What was found about one generator program.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Audit {
+    /// The program's name.
+    pub(crate) generator: String,
+    /// What is wrong with it, as a sentence that names it.
+    pub(crate) flaw: Option<String>,
+}
+
+/// One way in which a program is called.
+struct Call {
+    /// `None` if it takes not even a seed.
+    args: Option<Vec<String>>,
+    /// Whether a recipe asks it for several cases.
+    is_counted: bool,
+}
+
+/// Tries every generator program of the problem and of its recipe. A broken one is a flaw, not an error.
+pub(crate) fn audit(tools: &Toolbox) -> Result<Vec<Audit>, GenError> {
+    let problem = &tools.problem;
+    let mut programs: Vec<(Source, Vec<Call>)> = Vec::new();
+    let mut add = |source: Source, call: Call| match programs.iter_mut().find(|(known, _)| known.path == source.path) {
+        Some((_, calls))
+            if calls.iter().any(|known| known.args == call.args && known.is_counted >= call.is_counted) => {}
+        Some((_, calls)) => calls.push(call),
+        None => programs.push((source, vec![call])),
+    };
+    if problem.recipe.is_some() {
+        for entry in read_recipe(problem)?.entries {
+            if let (recipe::Maker::Program, [word, args @ ..]) = (entry.maker, entry.command.as_slice()) {
+                add(problem.own_program(word), Call { args: Some(args.to_vec()), is_counted: entry.names.len() > 1 });
+            }
+        }
+    }
+    for generator in &problem.generators {
+        match generator {
+            Generator::Seeded(source, args) => {
+                add(source.clone(), Call { args: Some(args.clone()), is_counted: false })
+            }
+            Generator::Single(source) => add(source.clone(), Call { args: None, is_counted: false }),
+            Generator::Builtin(_) => {}
+        }
+    }
+    let one = |(source, calls): &(Source, Vec<Call>)| {
+        let flaw = match tools.tool("generator", source).and_then(|tool| examine(&tool, source, calls)) {
+            Ok(()) => None,
+            Err(fault @ Fault::Problem { .. }) => Some(fault.to_string()),
+            Err(fault) => return Err(fault.into()),
+        };
+        Ok(Audit { generator: source.name.clone(), flaw })
+    };
+    programs.par_iter().map(one).collect()
+}
+
+fn examine(tool: &Tool, source: &Source, calls: &[Call]) -> Result<(), Fault> {
+    let varying: Vec<_> = calls.par_iter().map(|call| varies(tool, call)).collect();
+    let varying = varying.into_iter().collect::<Result<Vec<bool>, _>>()?;
+    // `gen.py largest` may well be constant, if it makes one case and the program has other uses.
+    let is_single =
+        source.path.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().starts_with("singlegen"));
+    let is_excused = |call: &Call| !call.is_counted && (is_single || varying.contains(&true));
+    match calls.iter().zip(&varying).find(|(call, varies)| !**varies && !is_excused(call)) {
+        None => Ok(()),
+        Some((call, _)) => Err(Fault::of(
+            &tool.title,
+            format!(
+                "ignores its seed: {MOST_SEEDS} seeds give one input{}; seed it from its first argument, or name it \
+                 singlegen… if it is meant to print one input",
+                call.describe()
+            ),
+        )),
+    }
+}
+
+/// Whether some two seeds give different inputs. One seed that gives two inputs is a fault.
+fn varies(tool: &Tool, call: &Call) -> Result<bool, Fault> {
+    let print = |seed: u64| {
+        let input = match &call.args {
+            Some(args) => run_seeded(tool, seed, args)?,
+            None => tool.output(tool.task(&[], &Data::default()))?,
+        };
+        Ok::<_, Fault>(Fingerprint::default().with_data(&input)?.hex())
+    };
+    let seeds = if call.args.is_some() { MOST_SEEDS } else { 1 };
+    let (mut first, mut varies) = (None, false);
+    for number in 0..seeds {
+        let seed = Random::for_input(0, number as u64).program_seed();
+        let input = print(seed)?;
+        if number < REPEATED_SEEDS && print(seed)? != input {
+            let cause = format!(
+                "is not deterministic: two runs with the seed {seed} give different inputs{}; draw every choice from \
+                 that seed, and none from the clock or the system",
+                call.describe()
+            );
+            return Err(Fault::of(&tool.title, cause));
+        }
+        varies |= *first.get_or_insert_with(|| input.clone()) != input;
+        if varies && number + 1 >= REPEATED_SEEDS {
+            break;
+        }
+    }
+    Ok(varies)
+}
+
+impl Call {
+    fn describe(&self) -> String {
+        let args = self.args.as_deref().filter(|args| !args.is_empty());
+        args.map(|args| format!(" with the arguments `{}`", args.join(" "))).unwrap_or_default()
+    }
+}

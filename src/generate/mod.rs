@@ -1,0 +1,150 @@
+//! From a recipe to stored cases. Nothing is written until every case is made, valid and answered.
+
+mod audit;
+mod drift;
+mod export;
+mod maker;
+mod result;
+pub(crate) mod scaffold;
+
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::{fs, io};
+
+use rayon::prelude::*;
+
+pub(crate) use audit::{Audit, audit};
+use maker::Maker;
+pub use result::{Change, Drift, GenCase, GenError, GenResult};
+
+use crate::atomic;
+use crate::data::Data;
+use crate::problem::recipe::{Recipe, is_found};
+use crate::problem::{Case, Origin, Problem, Toolbox};
+use crate::progress::{Event, Progress};
+
+/// What [`generate`] does with the cases that it makes.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct GenOptions {
+    /// Write nothing, and only tell how the stored cases differ.
+    pub check: bool,
+    /// Leave the problem alone, and write a self-contained copy of it into this folder.
+    pub out: Option<PathBuf>,
+    /// Remove the cases that the recipe does not name, except those in a folder named `found`.
+    pub prune: bool,
+}
+
+/// Makes every case of the problem's recipe, on rayon's pool. The bytes do not depend on its size.
+///
+/// # Errors
+/// If the recipe is missing or wrong, one of the problem's programs fails, or a file cannot be written.
+pub fn generate(problem: &Problem, options: &GenOptions, progress: Progress<'_>) -> Result<GenResult, GenError> {
+    generate_with(&Toolbox::new(problem.clone())?, options, progress)
+}
+
+/// [`generate`], for a job that already has the problem's tools.
+pub(crate) fn generate_with(
+    tools: &Toolbox,
+    options: &GenOptions,
+    progress: Progress<'_>,
+) -> Result<GenResult, GenError> {
+    let problem = &tools.problem;
+    let recipe = read_recipe(problem)?;
+    let strays: Vec<&Case> = {
+        let named: std::collections::HashSet<&str> = recipe.cases().map(|(name, _)| name).collect();
+        problem.cases.iter().filter(|case| !named.contains(case.name.as_str()) && !is_found(&case.name)).collect()
+    };
+    let prune = options.prune && !options.check;
+    let copy = match options.out.as_deref().filter(|_| !options.check) {
+        Some(out) => Some(export::Copy::plan(problem, &recipe, out, if prune { &strays } else { &[] })?),
+        None if options.check => None,
+        None => require_writable(problem).map(|()| None)?,
+    };
+    let folder = copy.as_ref().map_or_else(|| problem.data.clone(), export::Copy::data);
+
+    // Changed files wait on disk, so that memory stays flat however large the cases are.
+    let staging = tempfile::tempdir().map_err(at(&std::env::temp_dir()))?;
+    let maker = Maker::new(tools, &recipe);
+    let wanted: Vec<_> = recipe.cases().enumerate().map(|case| (case, OnceLock::new())).collect();
+    progress(Event::Stage { label: &format!("making {}", problem.name), total: Some(wanted.len() as u64) });
+    let failure = wanted.par_iter().find_map_first(|((number, (name, entry)), slot)| {
+        let made = maker.case(name, entry).and_then(|contents| {
+            let (mut drift, mut drafts) = (Vec::new(), Vec::new());
+            for (file, content) in files_of(problem, name).into_iter().zip(contents) {
+                let path = folder.join(&file);
+                let Some(found) = drift::find(&path, &file, &content).map_err(at(&path))? else { continue };
+                drift.push(found);
+                if !options.check {
+                    let draft = staging.path().join(format!("{number}-{}", drafts.len()));
+                    let stage = || io::copy(&mut content.reader()?, &mut fs::File::create(&draft)?);
+                    stage().map_err(at(&draft))?;
+                    drafts.push((Data::File(draft), path));
+                }
+            }
+            Ok((GenCase { name: (*name).to_owned(), drift }, drafts))
+        });
+        progress(Event::Advance(1));
+        made.map(|made| slot.set(made)).err()
+    });
+    failure.map_or(Ok(()), Err)?;
+
+    let (cases, drafts): (Vec<_>, Vec<_>) = wanted.into_iter().filter_map(|(_, slot)| slot.into_inner()).unzip();
+    let others = copy.as_ref().map(export::Copy::files).unwrap_or_default();
+    others.par_iter().chain(drafts.par_iter().flatten()).try_for_each(|(content, path)| write(path, content))?;
+    if prune && copy.is_none() {
+        strays.iter().flat_map(|case| paths_of(case)).try_for_each(|path| remove(path, &problem.data))?;
+    }
+    let strays = strays.iter().map(|case| case.name.clone()).collect();
+    let (strays, pruned) = if prune { (Vec::new(), strays) } else { (strays, Vec::new()) };
+    Ok(GenResult { problem: problem.name.clone(), written: !options.check, cases, strays, pruned })
+}
+
+fn read_recipe(problem: &Problem) -> Result<Recipe, GenError> {
+    let path = problem.recipe.as_ref().ok_or_else(|| GenError::NoRecipe(problem.name.clone()))?;
+    Ok(Recipe::new(crate::toml_file::TomlFile::read(path)?, &problem.root, problem.puzzle)?)
+}
+
+/// Refuses a problem whose folder is only a temporary copy.
+pub(crate) fn require_writable(problem: &Problem) -> Result<(), GenError> {
+    match problem.origin {
+        Origin::Folder => Ok(()),
+        Origin::Embedded(_) => Err(GenError::Embedded(problem.name.clone())),
+        Origin::Zip(_) => Err(GenError::Zipped(problem.name.clone())),
+    }
+}
+
+/// The input and the answer of a recipe's case, below the case folder. A stored case keeps its endings.
+fn files_of(problem: &Problem, name: &str) -> [PathBuf; 2] {
+    let stored = problem.cases.iter().find(|case| case.name == name).into_iter().flat_map(paths_of);
+    let mut stored = stored.filter_map(|path| path.strip_prefix(&problem.data).ok());
+    ["in", "ans"].map(|ending| stored.next().map_or_else(|| format!("{name}.{ending}").into(), Path::to_owned))
+}
+
+fn paths_of(case: &Case) -> impl Iterator<Item = &Path> {
+    [Some(&case.input), case.answer.as_ref()].into_iter().flatten().filter_map(Data::path)
+}
+
+/// A link is replaced: writing through it would change another case, or a file outside the problem.
+fn write(path: &Path, content: &Data) -> Result<(), GenError> {
+    if path.is_symlink() {
+        fs::remove_file(path).map_err(at(path))?;
+    }
+    content.reader().and_then(|content| atomic::write(path, content)).map_err(at(path))
+}
+
+/// Also removes the folders below `top` that this leaves empty.
+fn remove(path: &Path, top: &Path) -> Result<(), GenError> {
+    // Two cases may share a file, and a linked folder leads to files that are not the problem's to remove.
+    let folders = || path.ancestors().skip(1).take_while(|folder| *folder != top && folder.starts_with(top));
+    if path.symlink_metadata().is_ok() && !folders().any(Path::is_symlink) {
+        fs::remove_file(path).map_err(at(path))?;
+        let _ = folders().try_for_each(fs::remove_dir);
+    }
+    Ok(())
+}
+
+fn at(path: &Path) -> impl Fn(io::Error) -> GenError + use<> {
+    let path = path.to_owned();
+    move |error| crate::toml_file::FileError::new(&path, error).into()
+}

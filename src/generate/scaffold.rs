@@ -1,0 +1,49 @@
+//! A small, working problem package to start from.
+
+use std::fs;
+use std::path::Path;
+
+use super::{GenError, at};
+use crate::atomic;
+use crate::fingerprint::Fingerprint;
+use crate::random::fresh_seed;
+use crate::text::is_litter;
+use crate::toml_file::FileError;
+
+macro_rules! template {
+    ($($path:literal,)*) => { [$(($path, include_str!(concat!("template/", $path))),)*] };
+}
+
+/// Each file's path in the package, and its text.
+const FILES: &[(&str, &str)] = &template! {
+    "problem.yaml",
+    "recipe.toml",
+    "statement/problem.en.md",
+    "generators/gen.py",
+    "input_validators/validate.py",
+    "submissions/accepted/scan.py",
+    "submissions/wrong_answer/empty_run.py",
+    "data/sample/01.in",
+    "data/sample/01.ans",
+};
+
+/// Writes the package into `folder`, which must be new or empty, and gives the paths below it.
+pub(crate) fn write(folder: &Path) -> Result<Vec<&'static str>, GenError> {
+    if folder.exists() {
+        let mut entries = fs::read_dir(folder).map_err(at(folder))?.flatten();
+        if entries.any(|entry| !is_litter(&entry.file_name().to_string_lossy())) {
+            return Err(FileError::new(folder, "this folder is not empty, so nothing was written").into());
+        }
+    }
+    for (file, text) in FILES {
+        let path = folder.join(file);
+        atomic::create(&path, text.replace("{{uuid}}", &uuid()).as_bytes()).map_err(at(&path))?;
+    }
+    Ok(FILES.iter().map(|(file, _)| *file).collect())
+}
+
+/// The package format wants one for each problem.
+fn uuid() -> String {
+    let hex = Fingerprint::of((0..4).map(|_| fresh_seed().to_le_bytes()));
+    format!("{}-{}-4{}-8{}-{}", &hex[..8], &hex[8..12], &hex[12..15], &hex[15..18], &hex[18..30])
+}
