@@ -38,6 +38,7 @@ mod judge;
 mod stress;
 
 mod harden;
+mod verify;
 
 mod report;
 

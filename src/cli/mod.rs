@@ -13,9 +13,11 @@ mod completions;
 mod doctor;
 mod generate;
 mod judge;
+mod list;
 mod man;
 mod new;
 mod stress;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -47,6 +49,8 @@ commands! {
     Stress => stress,
     New => new,
     Gen => generate,
+    Verify => verify,
+    List => list,
     Doctor => doctor,
     Completions => completions,
     Man => man,

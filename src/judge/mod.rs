@@ -1,6 +1,7 @@
 //! A program on cases, to verdicts. Every job gets its verdicts from here.
 
 mod conclusion;
+mod derive;
 mod entrant;
 mod order;
 mod result;
@@ -10,6 +11,7 @@ mod trial;
 use std::collections::HashMap;
 use std::sync::OnceLock;
 
+pub(crate) use derive::Timed;
 pub(crate) use entrant::Entrant;
 pub(crate) use order::Wanted;
 pub use result::{CaseResult, Evidence, GroupResult, JudgeReport, SubmissionResult};
@@ -45,8 +47,15 @@ pub struct Judge {
 }
 
 impl Judge {
-    /// Makes ready to judge, building the problem's checker if it has one.
+    /// Makes ready to judge: builds the problem's checker if it has one, and derives its time limit if it states none.
     pub fn new(problem: Problem, progress: Progress<'_>) -> Result<Self, Fault> {
+        let mut judge = Self::untimed(problem, progress)?;
+        judge.settle_time_limit(progress)?;
+        Ok(judge)
+    }
+
+    /// A judge whose time limit, if none is stated, is still to be derived.
+    pub(crate) fn untimed(problem: Problem, progress: Progress<'_>) -> Result<Self, Fault> {
         let unanswered = problem.cases.iter().filter(|case| case.answer.is_none());
         let answers = unanswered.map(|case| (case.name.clone(), OnceLock::new())).collect();
         let judge = Self { tools: Toolbox::new(problem)?, answers };

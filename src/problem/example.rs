@@ -25,6 +25,10 @@ impl Example {
         self.expectations.iter().any(|expected| expected.scope.is_none() && expected.permitted == [Accepted])
     }
 
+    pub(crate) fn must_time_out(&self) -> bool {
+        self.expectations.iter().any(|expected| expected.required == [TimeLimit])
+    }
+
     /// Whether its time on `case` bounds the time limit from below.
     pub(crate) fn is_timed_on(&self, case: &Case) -> bool {
         self.expectations.iter().any(|expected| expected.timed && expected.covers(case))
@@ -89,6 +93,11 @@ impl Expectation {
             _ => return None,
         };
         Some(Self { timed: !expected.permitted.contains(&TimeLimit), ..expected })
+    }
+
+    /// Whether it says anything about verdicts.
+    pub(crate) fn limits_verdicts(&self) -> bool {
+        self.permitted != ANY || self.required != ANY
     }
 
     pub(crate) fn covers(&self, case: &Case) -> bool {

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::text;
 use crate::toml_file::FileError;
+use crate::{program, text};
 
 /// Far deeper than any real problem.
 pub(super) const DEEPEST: usize = 32;
@@ -25,11 +25,11 @@ impl Entry {
     }
 }
 
-/// Whether a file of this name holds a program.
+/// Whether a file of this name holds a program: in a language of our table, or another that contests allow.
 pub(super) fn has_source_name(name: &str) -> bool {
-    const ENDINGS: &str = "c cc cpp cxx c++ py py2 py3 java kt rs go cs js mjs cjs ts hs ml rb php scala pas lisp cl \
-                           sh pl pm lua swift zig d dart jl nim";
-    name.rsplit_once('.').is_some_and(|(_, ending)| ENDINGS.split(' ').any(|known| ending.eq_ignore_ascii_case(known)))
+    const OTHERS: &str = "cs ts hs ml rb php scala pas lisp cl sh pl pm lua swift zig d dart jl nim";
+    let is_other = |(_, ending): (&str, &str)| OTHERS.split(' ').any(|other| ending.eq_ignore_ascii_case(other));
+    name.rsplit_once('.').is_some_and(is_other) || program::is_source(Path::new(name))
 }
 
 /// What `folder` holds, by name in byte order. A missing folder holds nothing.

@@ -38,7 +38,7 @@ pub(super) fn folder(name: &str, root: &Path, origin: Origin, flags: &Settings) 
     if let Some(puzzle) = problem.puzzle {
         problem.reference = Some(Solver::Builtin(puzzle, 0));
         problem.generators = vec![Generator::Builtin(puzzle)];
-        problem.validators.insert(0, Validator::Builtin(puzzle));
+        problem.spare_validators = std::mem::replace(&mut problem.validators, vec![Validator::Builtin(puzzle)]);
     }
     config.settings.apply(&mut problem)?;
     flags.apply(&mut problem)?;

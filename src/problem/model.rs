@@ -43,6 +43,8 @@ pub struct Problem {
     /// The sources of inputs for stress.
     pub(crate) generators: Vec<Generator>,
     pub(crate) validators: Vec<Validator>,
+    /// The package's own, where a puzzle's does the job far quicker. Only `verify` runs them.
+    pub(crate) spare_validators: Vec<Validator>,
     /// Fast solvers, shrinking moves and explanations, where a built-in problem supplies them.
     pub(crate) puzzle: Option<&'static dyn Puzzle>,
     /// Submissions that come with the problem, each with the results that it should get.
@@ -81,6 +83,7 @@ impl Problem {
             reference: None,
             generators: Vec::new(),
             validators: Vec::new(),
+            spare_validators: Vec::new(),
             puzzle: None,
             examples: Vec::new(),
             overlay: None,

@@ -3,6 +3,7 @@
 //! One tree of rules expresses both ICPC schemes. Results come as one `Option<Mark>` for each of the
 //! problem's cases, `None` where it has not run.
 
+use super::Case;
 use crate::verdict::Verdict;
 
 /// Scores are sums of fractions, so they are compared with this much slack.
@@ -135,7 +136,7 @@ impl Scoring {
             GroupTally {
                 name: group.name.clone(),
                 verdict: verdicts.reduce(|first, next| if first.is_accepted() { next } else { first }),
-                score: scored.then(|| walk.outcome(&group.name).map_or(0.0, |outcome| tidy(outcome.score))),
+                score: scored.then(|| walk.score(&group.name)),
                 max_score: group.best.filter(|_| scored),
             }
         };
@@ -157,12 +158,28 @@ impl Scoring {
         }
     }
 
-    /// The points of the group or case with this name: `case` is the case's number, if it is one.
-    pub(crate) fn score_of(&self, name: &str, case: Option<usize>, marks: &[Option<Mark>]) -> Option<f64> {
-        match case {
-            Some(case) => Some(self.root.holder(case)?.points.of((*marks.get(case)?)?)),
-            None => Some(Walk::over(&self.root, marks, None).0.outcome(name).map_or(0.0, |outcome| outcome.score)),
+    /// The points of each outermost group, or else case, whose name is `chosen`.
+    pub(crate) fn scores_of(
+        &self,
+        marks: &[Option<Mark>],
+        cases: &[Case],
+        chosen: &dyn Fn(&str) -> bool,
+    ) -> Vec<(String, f64)> {
+        let (walk, _) = Walk::over(&self.root, marks, None);
+        let (mut scores, mut groups) = (Vec::new(), vec![&self.root]);
+        while let Some(group) = groups.pop() {
+            for member in &group.members {
+                match member {
+                    Member::Group(inner) if !chosen(&inner.name) => groups.push(inner),
+                    Member::Group(inner) => scores.push((inner.name.clone(), walk.score(&inner.name))),
+                    Member::Case(case) => {
+                        let score = marks[*case].map_or(0.0, |mark| tidy(group.points.of(mark)));
+                        scores.extend(chosen(&cases[*case].name).then(|| (cases[*case].name.clone(), score)));
+                    }
+                }
+            }
         }
+        scores
     }
 
     /// Why the checker's points for case number `case` are a judge error, if they are.
@@ -262,6 +279,10 @@ impl<'a> Walk<'a> {
 
     fn outcome(&self, name: &str) -> Option<Outcome> {
         self.finished.iter().find(|(group, _)| *group == name).map(|(_, outcome)| *outcome)
+    }
+
+    fn score(&self, name: &str) -> f64 {
+        self.outcome(name).map_or(0.0, |outcome| tidy(outcome.score))
     }
 
     fn group(&mut self, group: &'a Group) -> Option<Outcome> {

@@ -83,6 +83,10 @@ impl Toolbox {
     }
 
     pub(crate) fn validators(&self) -> Result<&Validators, Fault> {
+        self.validators.get_or_init(|| self.validators_of(&self.problem.validators)).as_ref().map_err(Clone::clone)
+    }
+
+    pub(crate) fn validators_of(&self, validators: &[Validator]) -> Result<Validators, Fault> {
         let ready = |validator: &Validator| match validator {
             Validator::Builtin(puzzle) => Ok(ReadyValidator::Builtin(*puzzle)),
             Validator::Program(source) | Validator::Icpc(source) => Ok(ReadyValidator::Program {
@@ -91,8 +95,7 @@ impl Toolbox {
                 is_icpc: matches!(validator, Validator::Icpc(_)),
             }),
         };
-        let all = || self.problem.validators.iter().map(ready).collect::<Result<_, Fault>>().map(Validators);
-        self.validators.get_or_init(all).as_ref().map_err(Clone::clone)
+        validators.iter().map(ready).collect::<Result<_, Fault>>().map(Validators)
     }
 
     pub(crate) fn check(&self) -> Result<&ReadyCheck, Fault> {

@@ -14,3 +14,4 @@ pub(crate) mod stress;
 pub(crate) mod style;
 pub(crate) mod summary;
 pub(crate) mod table;
+pub(crate) mod verify;

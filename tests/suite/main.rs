@@ -4,4 +4,9 @@
 
 mod cli;
 mod generate;
+mod icpc;
+mod lookup;
+mod plain;
 mod support;
+mod testcase_ac;
+mod verify;

@@ -1,0 +1,178 @@
+//! Runs the example submissions, each only as far as is needed to tell whether it does as expected.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+
+use super::expectation::{Breach, Standing, marks};
+use super::{Inquiry, Status, Tried, generated};
+use crate::judge::{CaseResult, Entrant, SubmissionResult, Timed};
+use crate::limits::show_duration;
+use crate::problem::{Case, Example, SLACK};
+use crate::program::{BuildError, Fault};
+use crate::progress::Event;
+use crate::verdict::Verdict;
+
+/// A problem may ask for more room under its limit, but a run within half of it is not near it.
+const NEAR: f64 = 2.0;
+
+/// `timed` are runs that have been made already.
+pub(super) fn try_all(inquiry: Inquiry<'_>, timed: &[Timed], warnings: &mut Vec<String>) -> Result<Vec<Tried>, Fault> {
+    let examples = &inquiry.problem.examples;
+    inquiry.stage("submissions", Some(examples.len()));
+    // Those that run out the clock start first, so that no core is left waiting for one at the end.
+    let mut order: Vec<_> = examples.iter().enumerate().collect();
+    order.sort_by_key(|(_, example)| !example.must_time_out());
+    let one = |(number, example)| {
+        let outcome = try_one(inquiry, example, timed)?;
+        (inquiry.progress)(Event::Advance(1));
+        Ok((number, outcome))
+    };
+    let mut outcomes = order.into_iter().par_bridge().map(one).collect::<Result<Vec<_>, Fault>>()?;
+    outcomes.sort_by_key(|(number, _)| *number);
+
+    let mut all = Vec::new();
+    for (number, (mut tried, warning)) in outcomes {
+        warnings.extend(warning.map(|warning| format!("{} {warning}", tried.name)));
+        let passes_all = tried.result.as_ref().is_some_and(|result| result.verdict.is_accepted());
+        if tried.status == Status::Failed && passes_all && !examples[number].is_accepted() {
+            match generated::catch(inquiry, &examples[number].source) {
+                Ok(Some(how)) => (tried.status, tried.reason) = (Status::Passed, Some(how)),
+                // The stress check has reported a broken generator.
+                Ok(None) | Err(Fault::Problem { .. } | Fault::MissingToolchain(_)) => {}
+                Err(fault) => return Err(fault),
+            }
+        }
+        all.push(tried);
+    }
+    Ok(all)
+}
+
+/// Also gives a warning, if it did as expected but only just.
+fn try_one(inquiry: Inquiry<'_>, example: &Example, timed: &[Timed]) -> Result<(Tried, Option<String>), Fault> {
+    let Inquiry { judge, problem, options, .. } = inquiry;
+    let name = &example.source.name;
+    let tried = |status, reason, result| Tried { name: name.clone(), status, reason, culprit: None, result };
+    if example.expectations.is_empty() {
+        return Ok((tried(Status::Skipped, Some("nothing is expected of it".into()), None), None));
+    }
+    let may_not_build = example.expectations.iter().any(|expected| expected.required.contains(&Verdict::CompileError));
+    let entrant = match judge.enter(&example.source) {
+        Ok(entrant) => entrant,
+        Err(error @ BuildError::Rejected { .. }) => {
+            let status = if may_not_build { Status::Passed } else { Status::Failed };
+            let reason = (!may_not_build).then(|| "does not compile".into());
+            return Ok((tried(status, reason, Some(judge.unbuilt(name, &error))), None));
+        }
+        Err(error @ (BuildError::MissingToolchain { .. } | BuildError::Unrecognised(_))) => {
+            return Ok((tried(options.missing_language, Some(error.to_string()), None), None));
+        }
+        Err(error @ BuildError::Io { .. }) => return Ok((tried(Status::Error, Some(error.to_string()), None), None)),
+        Err(error) => return Err(Fault::unbuilt(name, error)),
+    };
+
+    let passed = |result: &Option<CaseResult>| result.as_ref().is_some_and(|result| result.verdict.is_accepted());
+    let results = match timed.iter().find(|(timed, results)| timed == name && results.iter().all(passed)) {
+        Some((_, results)) => results.clone(),
+        None if example.is_accepted() => {
+            let wanted =
+                |marks: &[_]| if options.all { vec![true; marks.len()] } else { problem.scoring.needed(marks) };
+            judge.cases(&entrant, &wanted, &|_| {})?
+        }
+        None => one_by_one(inquiry, example, &entrant)?,
+    };
+    let broken = results.iter().flatten().find(|run| run.verdict == Verdict::JudgeError);
+    let breach = match broken {
+        Some(run) => Some(Breach { reason: format!("cannot be judged on {}", run.name), case: Some(run.name.clone()) }),
+        None => {
+            example.expectations.iter().find_map(|expected| Standing { problem, expected, results: &results }.breach())
+        }
+    };
+    let status = if broken.is_some() { Status::Error } else { Status::Failed };
+    let warning = near_limit(inquiry, example, &entrant, &results);
+    let result = judge.conclude(&entrant, results);
+    Ok(match breach {
+        Some(Breach { reason, case }) => (Tried { culprit: case, ..tried(status, Some(reason), Some(result)) }, None),
+        None => {
+            let warning = warning.or_else(|| short_of_full(example, &result));
+            (tried(Status::Passed, None, Some(result)), warning)
+        }
+    })
+}
+
+/// The time that a submission which must time out should need, in milliseconds.
+fn safe_ms(inquiry: Inquiry<'_>, entrant: &Entrant) -> f64 {
+    entrant.limits.time.as_secs_f64() * 1000.0 * inquiry.problem.timing.margin
+}
+
+/// Runs the cases in order while some expectation is open or the score can change.
+fn one_by_one(inquiry: Inquiry<'_>, example: &Example, entrant: &Entrant) -> Result<Vec<Option<CaseResult>>, Fault> {
+    let Inquiry { judge, problem, options, .. } = inquiry;
+    // One that must time out is given longer, to see whether it misses the limit by enough.
+    let longer =
+        example.must_time_out().then(|| entrant.with_time_limit(entrant.limits.time.mul_f64(problem.timing.margin)));
+    let is_firm =
+        |run: &CaseResult| run.verdict != Verdict::TimeLimit || longer.is_none() || !is_narrow(inquiry, entrant, run);
+    let mut results: Vec<Option<CaseResult>> = vec![None; problem.cases.len()];
+    let mut known: HashMap<_, CaseResult> = HashMap::new();
+    for (number, case) in problem.cases.iter().enumerate() {
+        let standings = example.expectations.iter().map(|expected| Standing { problem, expected, results: &results });
+        let is_scored = problem.scoring.is_scored();
+        let is_lost = !is_scored && standings.clone().any(|standing| standing.forbidden().is_some());
+        let is_open = standings.clone().any(|standing| standing.expected.covers(case) && standing.is_open(is_firm));
+        if !(options.all || problem.scoring.needed(&marks(&results))[number] || (is_open && !is_lost)) {
+            continue;
+        }
+        let mut result = match identity(case).and_then(|identity| known.get(&identity)) {
+            Some(result) => CaseResult { name: case.name.clone(), ..result.clone() },
+            None => judge.stored(longer.as_ref().unwrap_or(entrant), number)?,
+        };
+        if longer.is_some() && result.cpu_ms > entrant.limits.time.as_secs_f64() * 1000.0 {
+            let message = format!("used more than {} of CPU time", show_duration(entrant.limits.time));
+            (result.verdict, result.message) = (Verdict::TimeLimit, Some(message));
+        }
+        known.extend(identity(case).map(|identity| (identity, result.clone())));
+        results[number] = Some(result);
+    }
+    Ok(results)
+}
+
+/// Equal for two cases that are links to the same files and are judged alike, as groups often share cases.
+fn identity(case: &Case) -> Option<([PathBuf; 2], String)> {
+    let [input, answer] = [&case.input, case.answer.as_ref()?].map(|data| data.path()?.canonicalize().ok());
+    Some(([input?, answer?], format!("{:?}", (&case.args, &case.files, &case.checker_args, case.comparison))))
+}
+
+/// Whether a run that timed out ended by itself within the margin.
+fn is_narrow(inquiry: Inquiry<'_>, entrant: &Entrant, run: &CaseResult) -> bool {
+    (entrant.limits.time.as_secs_f64() * 1000.0..safe_ms(inquiry, entrant)).contains(&run.cpu_ms)
+}
+
+fn near_limit(
+    inquiry: Inquiry<'_>,
+    example: &Example,
+    entrant: &Entrant,
+    results: &[Option<CaseResult>],
+) -> Option<String> {
+    let (problem, limit) = (inquiry.problem, entrant.limits.time);
+    let runs = problem.cases.iter().zip(results).filter_map(|(case, result)| Some((case, result.as_ref()?)));
+    let mut late = runs.clone().map(|(_, run)| run).filter(|run| run.verdict == Verdict::TimeLimit).peekable();
+    let slowest = |a: &&CaseResult, b: &&CaseResult| a.cpu_ms.total_cmp(&b.cpu_ms);
+    let (run, consequence) = if example.must_time_out() && late.peek().is_some() {
+        let run = late.clone().max_by(slowest).filter(|_| late.all(|run| is_narrow(inquiry, entrant, run)))?;
+        (run, "on a faster machine it may pass")
+    } else {
+        let run = runs.filter(|(case, _)| example.is_timed_on(case)).map(|(_, run)| run).max_by(slowest)?;
+        let is_near = run.cpu_ms * problem.timing.multiplier.min(NEAR) > limit.as_secs_f64() * 1000.0;
+        is_near.then_some((run, "on a slower machine it may time out"))?
+    };
+    let used = show_duration(std::time::Duration::from_secs_f64(run.cpu_ms / 1000.0));
+    Some(format!("needs {used} on {}, near its limit of {}: {consequence}", run.name, show_duration(limit)))
+}
+
+fn short_of_full(example: &Example, result: &SubmissionResult) -> Option<String> {
+    let (score, most) = result.score.zip(result.max_score)?;
+    let is_stated = example.expectations.iter().any(|expected| expected.score.is_some());
+    (example.is_accepted() && !is_stated && score < most - SLACK).then(|| format!("scores only {score} of {most}"))
+}

@@ -1,0 +1,115 @@
+//! Checks a whole problem: its data, its answers, its programs and its example submissions.
+//!
+//! Every check runs even if another fails, so that one run shows all that is wrong.
+
+mod examples;
+mod expectation;
+mod generated;
+mod result;
+mod stored;
+#[cfg(test)]
+mod tests;
+
+use std::time::Instant;
+
+pub(crate) use result::{Checked, Flaw, Status, Tried, Verification};
+
+use crate::judge::Judge;
+use crate::problem::{Format, Problem, some_of};
+use crate::program::Fault;
+use crate::progress::{Event, Progress};
+
+/// How to verify.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Options {
+    /// Run failing submissions on every case, not just up to their first expected failure.
+    pub(crate) all: bool,
+    /// Decides the generated inputs.
+    pub(crate) seed: u64,
+    /// What a language that is not installed makes of a check.
+    pub(crate) missing_language: Status,
+}
+
+/// What every check needs.
+#[derive(Clone, Copy)]
+struct Inquiry<'a> {
+    judge: &'a Judge,
+    problem: &'a Problem,
+    options: Options,
+    progress: Progress<'a>,
+}
+
+impl Inquiry<'_> {
+    fn stage(&self, what: &str, total: Option<usize>) {
+        let label = format!("{}: {what}", self.problem.name);
+        (self.progress)(Event::Stage { label: &label, total: total.map(|total| total as u64) });
+    }
+}
+
+/// What a check has to say: nothing, if it does not apply to the problem.
+type Findings = Result<Vec<Checked>, Fault>;
+
+/// Whatever is wrong with the problem is in the result. An error is an interruption, or the system's fault.
+pub(crate) fn verify(problem: Problem, options: Options, progress: Progress<'_>) -> Result<Verification, Fault> {
+    let (started, name) = (Instant::now(), problem.name.clone());
+    let notes = problem.notes.clone();
+    let mut judge = match Judge::untimed(problem, progress) {
+        Err(fault @ (Fault::Problem { .. } | Fault::MissingToolchain(_))) => {
+            return Ok(Verification { notes, ..Verification::unable(&name, fault) });
+        }
+        judge => judge?,
+    };
+    let timed = judge.derive_time_limit(progress)?;
+    let problem = judge.problem();
+    let inquiry = Inquiry { judge: &judge, problem, options, progress };
+
+    let mut warnings: Vec<String> = judge.warning().into_iter().chain(problem.warnings.clone()).collect();
+    warnings.extend(gaps(problem));
+    let mut checks =
+        Vec::from_iter(problem.skipped.iter().map(|part| Checked::new("unsupported", Status::Skipped, part)));
+    let mut record = |name, findings: Findings| {
+        checks.extend(
+            findings.or_else(|fault| Checked::stopped(name, fault, options.missing_language).map(|one| vec![one]))?,
+        );
+        Ok::<_, Fault>(())
+    };
+    record("inputs", stored::inputs(inquiry))?;
+    record("recipe", generated::recipe(inquiry, &mut warnings))?;
+    record("generators", generated::generators(inquiry))?;
+    record("answers", stored::answers(inquiry))?;
+    record("self-tests", stored::self_tests(inquiry))?;
+    record("solvers", stored::solvers(inquiry))?;
+    record("stress", generated::stress(inquiry))?;
+    let submissions = examples::try_all(inquiry, &timed, &mut warnings)?;
+
+    let statuses = checks.iter().map(|check| check.status).chain(submissions.iter().map(|tried| tried.status));
+    Ok(Verification {
+        problem: name,
+        status: statuses.max().unwrap_or(Status::Skipped),
+        isolation: judge.isolation(),
+        cases: problem.cases.len(),
+        time_limit_ms: Some(problem.limits.time.as_micros() as f64 / 1000.0),
+        memory_limit_kib: Some(problem.limits.memory >> 10),
+        seconds: started.elapsed().as_millis() as f64 / 1000.0,
+        notes: problem.notes.clone(),
+        warnings,
+        checks,
+        submissions,
+    })
+}
+
+/// What the problem lacks, and can be judged without.
+fn gaps(problem: &Problem) -> Vec<String> {
+    let mut gaps = Vec::new();
+    if problem.validators.is_empty() {
+        gaps.push("there is no input validator that can be run, so the inputs are unchecked".into());
+    }
+    if problem.reference.is_none() {
+        gaps.push("there is no accepted submission and no reference, so the answers are unchecked".into());
+    } else if problem.format == Format::Icpc {
+        let unanswered = problem.cases.iter().filter(|case| case.answer.is_none()).map(|case| &case.name);
+        let unanswered: Vec<_> = unanswered.collect();
+        gaps.extend((!unanswered.is_empty()).then(|| format!("there is no .ans for {}", some_of(&unanswered))));
+    }
+    gaps
+}

@@ -1,0 +1,154 @@
+//! The checks of the stored cases: valid inputs, right answers, and validators that do their job.
+
+use rayon::prelude::*;
+
+use super::{Checked, Findings, Flaw, Inquiry, Status};
+use crate::check::{Question, diff};
+use crate::data::Data;
+use crate::interrupt::interrupted;
+use crate::problem::{Case, ReadyCheck, ReadySolver, SelfTest, Solver};
+use crate::program::Fault;
+use crate::progress::Event;
+use crate::text::count;
+
+impl Inquiry<'_> {
+    /// The flaws that `test` finds, in order.
+    fn each<T: Sync>(
+        &self,
+        stage: &str,
+        items: &[T],
+        test: impl Fn(&T) -> Result<Option<Flaw>, Fault> + Sync,
+    ) -> Result<Vec<Flaw>, Fault> {
+        self.stage(stage, Some(items.len()));
+        let one = |item| {
+            (self.progress)(Event::Advance(1));
+            if interrupted() { Err(Fault::Interrupted) } else { test(item) }.transpose()
+        };
+        items.par_iter().filter_map(one).collect()
+    }
+
+    /// Why `output` is not right for `case`, if it is not.
+    fn objection(&self, case: &Case, output: &Data) -> Result<Option<String>, Fault> {
+        let answer = &self.judge.answer(case)?;
+        match self.judge.tools.check()? {
+            ReadyCheck::Compare(usual) => {
+                Ok(case.comparison.unwrap_or(*usual).compare(answer, output)?.map(|mismatch| mismatch.message))
+            }
+            ReadyCheck::Checkers(checkers) => {
+                for checker in checkers {
+                    let opinion =
+                        checker.check(Question { input: &case.input, answer, args: &case.checker_args }, output)?;
+                    if !opinion.accepted {
+                        return Ok(Some(opinion.message.unwrap_or_else(|| "the checker rejects it".into())));
+                    }
+                }
+                Ok(None)
+            }
+            ReadyCheck::Interactor(_) => Ok(None),
+        }
+    }
+
+    /// Where a solver's output does not fit the stored answers.
+    fn disagreements(&self, title: &str, solver: &ReadySolver) -> Result<Vec<Flaw>, Fault> {
+        self.each(title, &self.problem.cases, |case| {
+            let output = match solver.answer(case).map_err(|fault| fault.during(&case.name)) {
+                // A built-in solver fails only on a bad input.
+                Err(fault) if matches!(solver, ReadySolver::Builtin(..)) => return Ok(Some(fault.to_string().into())),
+                output => output?,
+            };
+            let Some(why) = self.objection(case, &output)? else { return Ok(None) };
+            let message = format!("{}: {title} and the stored answer differ: {why}", case.name);
+            Ok(Some(Flaw { message, diff: diff::between(&self.judge.answer(case)?, &output)? }))
+        })
+    }
+
+    fn is_interactive(&self) -> bool {
+        matches!(self.judge.tools.check(), Ok(ReadyCheck::Interactor(_)))
+    }
+}
+
+/// Every validator on every input. One in a missing language does not keep the others from running.
+pub(super) fn inputs(inquiry: Inquiry<'_>) -> Findings {
+    let Inquiry { problem, judge, options, .. } = inquiry;
+    let (mut stopped, mut flaws, mut ran) = (Vec::new(), Vec::<Flaw>::new(), 0);
+    for validator in problem.validators.iter().chain(&problem.spare_validators) {
+        let refusals = judge.tools.validators_of(std::slice::from_ref(validator)).and_then(|validator| {
+            inquiry.each("inputs", &problem.cases, |case| {
+                let objection = validator.objection(case).map_err(|fault| fault.during(&case.name))?;
+                Ok(objection.map(|why| format!("{} is not valid: {why}", case.name).into()))
+            })
+        });
+        match refusals {
+            Ok(refusals) => {
+                flaws.extend(refusals);
+                ran += 1;
+            }
+            Err(fault) => stopped.push(Checked::stopped("inputs", fault, options.missing_language)?),
+        }
+    }
+    let fine = format!("{} valid by {}", count(problem.cases.len(), "input"), count(ran, "validator"));
+    Ok((ran > 0).then(|| Checked::of("inputs", fine, flaws)).into_iter().chain(stopped).collect())
+}
+
+/// The reference against the stored answers, unless it is an example, or one of those does that job.
+pub(super) fn answers(inquiry: Inquiry<'_>) -> Findings {
+    let problem = inquiry.problem;
+    let mut flaws = Vec::from_iter(problem.unanswered.iter().map(|input| Flaw::from(format!("{input} has no answer"))));
+    let is_covered = match &problem.reference {
+        Some(Solver::Builtin(..)) => false,
+        Some(Solver::Program(source)) => {
+            let is_example = problem.examples.iter().any(|example| example.source.path == source.path);
+            let is_brute = source.name.to_lowercase().starts_with("brute");
+            is_example || inquiry.is_interactive() || (is_brute && problem.examples.iter().any(|e| e.is_accepted()))
+        }
+        None => true,
+    };
+    if !is_covered && let Some(reference) = inquiry.judge.tools.reference()? {
+        flaws.extend(inquiry.disagreements("the reference", reference)?);
+    } else if flaws.is_empty() {
+        return Ok(Vec::new());
+    }
+    Ok(vec![Checked::of("answers", format!("the reference agrees on {}", count(problem.cases.len(), "case")), flaws)])
+}
+
+/// A built-in problem's fast solvers against the stored answers.
+pub(super) fn solvers(inquiry: Inquiry<'_>) -> Findings {
+    let Some(puzzle) = inquiry.problem.puzzle else { return Ok(Vec::new()) };
+    let mut flaws = Vec::new();
+    for (number, name) in puzzle.solvers().iter().enumerate().skip(1) {
+        flaws.extend(inquiry.disagreements(&format!("the solver {name}"), &ReadySolver::Builtin(puzzle, number))?);
+    }
+    let fine =
+        format!("{} agree on {}", puzzle.solvers()[1..].join(" and "), count(inquiry.problem.cases.len(), "case"));
+    Ok(vec![Checked::of("solvers", fine, flaws)])
+}
+
+/// The inputs that some validator must refuse, and the outputs that the checker must refuse or accept.
+pub(super) fn self_tests(inquiry: Inquiry<'_>) -> Findings {
+    let Inquiry { problem, judge, .. } = inquiry;
+    let can_run = |test: &&SelfTest| match test.output {
+        Some(_) => !inquiry.is_interactive(),
+        // A validator that we cannot run may be the one to refuse it.
+        None => !problem.validators.is_empty() && !problem.skipped.iter().any(|part| part.starts_with("input_")),
+    };
+    let (tests, others): (Vec<&SelfTest>, Vec<_>) = problem.self_tests.iter().partition(can_run);
+    let flaws = inquiry.each("self-tests", &tests, |SelfTest { case, output, valid }| {
+        let (what, objection) = match output {
+            Some(output) => ("output", inquiry.objection(case, output)?),
+            None => ("input", judge.tools.validators()?.objection(case)?),
+        };
+        Ok(match objection {
+            Some(why) if *valid => Some(format!("{}: this {what} should be accepted: {why}", case.name).into()),
+            None if !valid => Some(format!("{}: this {what} should be refused, and is accepted", case.name).into()),
+            _ => None,
+        })
+    })?;
+    let name = "self-tests";
+    let ran = Checked::of(name, format!("{} accepted or refused as expected", count(tests.len(), "file")), flaws);
+    let skipped = Checked::new(name, Status::Skipped, format!("nothing can be run on {}", count(others.len(), "file")));
+    Ok([(ran, tests), (skipped, others)]
+        .into_iter()
+        .filter(|(_, tests)| !tests.is_empty())
+        .map(|(check, _)| check)
+        .collect())
+}

@@ -1,0 +1,165 @@
+//! ICPC packages: their versions, groups and scores, checkers, and what is refused.
+
+use std::os::unix::fs::symlink;
+
+use serde_json::{Value, json};
+
+use crate::plain::{DOUBLE, of_cases};
+use crate::support::{Desk, need};
+
+pub const CURRENT: &str = "problem_format_version: 2025-09\nlimits:\n  time_limit: 2\n";
+/// Right only below 10.
+pub const SMALL: &str = "print(2 * int(input()) % 20)\n";
+
+/// A package `p` for doubling a number, with a right `a.py` and a `small.py` beside it.
+pub fn package(yaml: &str, cases: &[(&str, u32)]) -> Desk {
+    let desk = Desk::new();
+    desk.write("p/problem.yaml", yaml).write("a.py", DOUBLE).write("small.py", SMALL);
+    for (name, number) in cases {
+        desk.write(&format!("p/data/{name}.in"), format!("{number}\n"));
+        desk.write(&format!("p/data/{name}.ans"), format!("{}\n", 2 * number));
+    }
+    desk
+}
+
+fn judged(desk: &Desk, submission: &str) -> Value {
+    desk.run(&["judge", "p", submission, "--json"]).json()["submissions"][0].clone()
+}
+
+fn group_scores(result: &Value) -> Value {
+    result["groups"].as_array().unwrap().iter().map(|group| group["score"].clone()).collect()
+}
+
+#[test]
+fn cases_go_by_name_and_inherit_the_default_validators_flags() {
+    need!("python3");
+    let cases = [("secret/2", 1), ("secret/10", 1), ("secret/a-b", 1), ("secret/a/1", 1), ("sample/1", 1)];
+    let desk = package("validator_flags: float_tolerance 0.1\n", &cases);
+    desk.write("p/.timelimit", "3.5\r\n")
+        .write("p/data/secret/a/testdata.yaml", "output_validator_flags: float_tolerance 0");
+    desk.write("near.py", "print(2.1)\n");
+    let ran = desk.run(&["judge", "p", "near.py", "--all", "--json"]).exits(1);
+    assert_eq!(of_cases(&ran, "name"), json!(["sample/1", "secret/10", "secret/2", "secret/a/1", "secret/a-b"]));
+    assert_eq!(of_cases(&ran, "verdict"), json!(["AC", "AC", "AC", "WA", "AC"]));
+    assert_eq!(judged(&desk, "a.py")["time_limit_ms"], 3500.0);
+    desk.write("p/domjudge-problem.ini", "name = 'p'\ntimelimit = '4'\n");
+    assert_eq!(judged(&desk, "a.py")["time_limit_ms"], 4000.0);
+}
+
+#[test]
+fn a_time_limit_that_is_not_stated_is_derived() {
+    need!("gcc");
+    let desk = package("limits:\n  time_multiplier: 100\n", &[("secret/1", 1)]);
+    let slow = "#include <stdio.h>\n#include <time.h>\nint main() { while (clock() < 51000); puts(\"2\"); }\n";
+    desk.write("p/submissions/accepted/a.c", slow);
+    let limit = judged(&desk, "p/submissions/accepted/a.c")["time_limit_ms"].as_f64().unwrap();
+    assert!(limit >= 6000.0 && limit % 1000.0 == 0.0, "{limit}");
+    desk.run(&["verify", "p"]).exits(0).says("is derived from the example submissions");
+    desk.run(&["verify", "p", "--time-limit", "1"]).exits(0).never_says("derived");
+}
+
+#[test]
+fn legacy_subtasks_stop_at_a_failure_and_share_cases_through_links() {
+    need!("python3");
+    let desk =
+        package("type: scoring\n", &[("sample/1", 50), ("secret/g1/1", 3), ("secret/g2/2", 30), ("secret/g2/3", 4)]);
+    for ending in ["in", "ans"] {
+        symlink(format!("../g1/1.{ending}"), desk.path(&format!("p/data/secret/g2/1.{ending}"))).unwrap();
+    }
+    desk.write("p/data/testdata.yaml", "on_reject: continue\ngrader_flags: ignore_sample\n");
+    desk.write("p/data/secret/testdata.yaml", "grader_flags: first_error accept_if_any_accepted\n");
+    for (group, points) in [("g1", 30), ("g2", 70)] {
+        let settings = format!("on_reject: break\naccept_score: {points}\nrange: 0 {points}\ngrader_flags: min\n");
+        desk.write(&format!("p/data/secret/{group}/testdata.yaml"), settings);
+    }
+    let ran = desk.run(&["judge", "p", "small.py", "--json"]).exits(1);
+    assert_eq!(of_cases(&ran, "name"), json!(["sample/1", "secret/g1/1", "secret/g2/1", "secret/g2/2"]));
+    assert_eq!(group_scores(&ran.json()["submissions"][0]), json!([null, 30.0, 0.0]));
+    desk.run(&["judge", "p", "small.py", "--all"]).exits(1).says("score 30/100");
+    desk.run(&["judge", "p", "a.py"]).exits(0).says("score 100/100");
+
+    desk.write("p/submissions/accepted/a.py", DOUBLE).write("p/submissions/partially_accepted/a.py", SMALL);
+    desk.run(&["verify", "p"]).exits(0).says("g2").says("30/100");
+    desk.write("p/submissions/partially_accepted/a.py", DOUBLE);
+    desk.run(&["verify", "p"]).exits(1).says("gets the full score");
+}
+
+#[test]
+fn current_groups_have_their_own_aggregation_and_requirements() {
+    need!("python3");
+    let cases = [("secret/a/1", 3), ("secret/a/2", 30), ("secret/b/1", 30), ("secret/b/2", 3), ("secret/c/1", 3)];
+    let desk = package(&format!("{CURRENT}type: scoring\n"), &cases);
+    desk.write("p/data/secret/a/test_group.yaml", "max_score: 20\n");
+    desk.write("p/data/secret/b/test_group.yaml", "max_score: 50\nscore_aggregation: sum\n");
+    desk.write("p/data/secret/c/test_group.yaml", "max_score: 30\nrequire_pass: secret/a\n");
+    let small = judged(&desk, "small.py");
+    assert_eq!((group_scores(&small), &small["groups"][2]["verdict"]), (json!([0.0, 25.0, 0.0]), &Value::Null));
+    assert_eq!(group_scores(&judged(&desk, "a.py")), json!([20.0, 50.0, 30.0]));
+}
+
+#[test]
+fn a_checker_gets_its_arguments_and_constants_and_gives_points() {
+    need!("python3");
+    let desk =
+        package(&format!("{CURRENT}type: scoring\nconstants:\n  share: 0.25\n"), &[("secret/1", 1), ("secret/2", 2)]);
+    let checker = "import sys\nopen(sys.argv[3] + sys.argv[4], 'w').write('{{share}}')\nsys.exit(42)\n";
+    desk.write("p/output_validator/check.py", checker);
+    desk.write("p/data/secret/test_group.yaml", "output_validator_args: [score_multiplier.txt]\n");
+    desk.write("p/data/secret/2.yaml", "output_validator_args: [score.txt]\n");
+    desk.run(&["judge", "p", "a.py"]).exits(1).says("score 12.75/100");
+    desk.write("p/output_validator/check.py", checker.replace("{{share}}", "7"));
+    desk.run(&["judge", "p", "a.py"]).exits(2).says("the checker gave a multiplier of 7");
+}
+
+#[test]
+fn a_draft_package_may_be_interactive_with_legacy_folders() {
+    need!("python3");
+    let desk = package("problem_format_version: 2023-07-draft\ntype: interactive\n", &[]);
+    let interactor =
+        "import sys\nn = int(open(sys.argv[1]).read())\nprint(n, flush=True)\nsys.exit(42 + (int(input()) != 2 * n))\n";
+    desk.write("p/data/secret/1.in", "30\n").write("p/output_validators/talk/talk.py", interactor);
+    assert_eq!([&judged(&desk, "a.py")["verdict"], &judged(&desk, "small.py")["verdict"]], ["AC", "WA"]);
+}
+
+#[test]
+fn included_files_arguments_and_case_files_reach_the_submission() {
+    need!("gcc");
+    let desk = package(CURRENT, &[("secret/1", 6)]);
+    let main = "#include <stdio.h>\n#include <stdlib.h>\nint times(int, int);\nint main(int n, char **args) {\n\
+                fscanf(fopen(\"n\", \"r\"), \"%d\", &n); printf(\"%d\", times(n, atoi(args[1]))); }\n";
+    desk.write("p/include/c/main.c", main)
+        .write("p/data/secret/1.yaml", "args: [3]\n")
+        .write("p/data/secret/1.files/n", "4");
+    desk.write("times.c", "int times(int a, int b) { return a * b; }\n");
+    desk.run(&["judge", "p", "times.c"]).exits(0);
+}
+
+#[test]
+fn mistakes_and_unsupported_parts_are_named() {
+    for (file, text, message) in [
+        ("problem.yaml", "validation: custom multi-pass", "uses multi-pass judging, which assize does not support"),
+        ("problem.yaml", "type: [submit-answer]", "uses the type submit-answer"),
+        ("data/secret/testdata.yaml", "grading: custom", "uses a custom grader"),
+        ("static_validator/a.py", "", "uses a static validator"),
+        ("problem.yaml", "name: p\nlimits:\n  memory: lots", "p/problem.yaml:3:11: expected a size"),
+        ("problem.yaml", "name: p\n\ttype: [", "p/problem.yaml:2:"),
+        ("problem.yaml", "type: scorign", "p/problem.yaml:1:7: unknown value `scorign`; did you mean `scoring`?"),
+        ("problem.yaml", "validation: custom", "p/problem.yaml:1:13: this needs a program"),
+        (
+            "data/secret/1.yaml",
+            "output_validator_args: [float_tolerance]",
+            "p/data/secret/1.yaml:1:24: float_tolerance",
+        ),
+        ("submissions/submissions.yaml", "'{a':\n  score: 1", "submissions.yaml:1:1: this pattern's braces"),
+        (".timelimit", "soon", "p/.timelimit:1:1: expected a time"),
+    ] {
+        let desk = package("", &[("secret/1", 1)]);
+        desk.write(&format!("p/{file}"), text).run(&["judge", "p", "a.py"]).exits(2).says(message);
+    }
+    for (link, target, message) in [("2.in", "gone", "2.in: this link leads to no file"), ("up", "..", "inside itself")]
+    {
+        let desk = package("", &[("secret/1", 1)]);
+        symlink(target, desk.write("p/data/secret/2.ans", "").path(&format!("p/data/secret/{link}"))).unwrap();
+        desk.run(&["judge", "p", "a.py"]).exits(2).says(message);
+    }
+}

@@ -1,0 +1,60 @@
+//! Folders laid out like those of the testcase.ac library.
+
+use serde_json::json;
+
+use crate::plain::{DOUBLE, of_cases};
+use crate::support::{Desk, need};
+
+const PROBLEM: &str = "clone/testcase/boj/1";
+
+fn library() -> Desk {
+    let desk = Desk::new();
+    for (name, text) in [
+        ("metadata.yaml", "title: \"두 배\"\ntimeLimitMs: 500\nmemoryLimitMb: 64\n"),
+        ("correct_a.py", DOUBLE),
+        ("generator_a.py", "import sys\nprint(int(sys.argv[1]) % 4)\n"),
+        ("singlegen_a.py", "print(9)\n"),
+        ("sample_1.in", "2\n"),
+        ("sample_1.out", "4\n"),
+        ("testcase_1.txt", "0\n"),
+        ("testcase_2.in.txt", "2\n"),
+        ("testcase_2.out.txt", "4\n"),
+        ("rejected_square.py", "print(int(input()) ** 2)\n"),
+    ] {
+        desk.write(&format!("{PROBLEM}/{name}"), text);
+    }
+    desk
+}
+
+#[test]
+fn cases_limits_and_roles_come_from_the_folder() {
+    need!("python3");
+    let desk = library();
+    let wrong = format!("{PROBLEM}/rejected_square.py");
+    let ran = desk.run(&["judge", PROBLEM, &wrong, "--json", "--rules", "icpc"]).exits(0);
+    assert_eq!(of_cases(&ran, "name"), json!(["sample_1", "testcase_1.txt", "testcase_2.in.txt"]));
+    assert_eq!(ran.json()["submissions"][0]["time_limit_ms"], 500.0);
+    desk.run(&["stress", PROBLEM, &wrong, "--seed", "1", "--count", "20"]).exits(1);
+    desk.run(&["verify", PROBLEM, "--seed", "1"]).exits(0).says("WA on a generated input");
+}
+
+#[test]
+fn testlib_is_found_in_the_clone_or_asked_for() {
+    need!("python3", "g++");
+    let desk = library();
+    desk.write(&format!("{PROBLEM}/checker.cpp"), "#include \"testlib.h\"\nint main() { return WRONG; }\n");
+    let judge = || desk.run(&["judge", PROBLEM, &format!("{PROBLEM}/correct_a.py")]);
+    judge().exits(2).says("testlib.h is missing: put a copy");
+    desk.write("clone/third_party/testlib/testlib.h", "#define WRONG 1\n");
+    judge().exits(1).says("wrong answer on sample_1");
+}
+
+#[test]
+fn an_output_only_problem_has_one_empty_case() {
+    need!("python3");
+    let desk = Desk::new();
+    desk.write("p/metadata.yaml", "outputOnly: true\n")
+        .write("p/correct.py", "print('Hi')\n")
+        .write("a.py", "print('hi')\n");
+    desk.run(&["judge", "p", "a.py"]).exits(1).says("passed 0 of 1 case");
+}

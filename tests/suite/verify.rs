@@ -1,0 +1,146 @@
+//! `assize verify`: it passes a sound problem, and fails each way of breaking one.
+
+use serde_json::{Value, json};
+
+use crate::icpc::{CURRENT, SMALL, package};
+use crate::plain::DOUBLE;
+use crate::support::{Desk, Ran, need};
+
+const VALIDATOR: &str = "import sys\nsys.exit(42 if int(input()) <= int((sys.argv + [99])[1]) else 43)\n";
+const SEEDED: &str = "import sys\nprint(int(sys.argv[1]) % 50)\n";
+
+fn sound() -> Desk {
+    let desk = package(CURRENT, &[("sample/1", 1), ("secret/1", 30), ("secret/2", 40)]);
+    desk.write("p/statement/problem.en.md", "Double it.").write("p/input_validators/v.py", VALIDATOR);
+    desk.write("p/submissions/accepted/a.py", DOUBLE).write("p/submissions/wrong_answer/small.py", SMALL);
+    desk
+}
+
+/// The checks and submissions that did not pass, each with its status.
+fn unpassed(ran: &Ran) -> Value {
+    let found = &ran.json()["problems"][0];
+    let all = ["checks", "submissions"].into_iter().flat_map(|kind| found[kind].as_array().unwrap());
+    let shown = |one: &Value| format!("{} {}", one["name"].as_str().unwrap(), one["status"].as_str().unwrap());
+    all.filter(|one| one["status"] != "passed").map(shown).collect()
+}
+
+#[test]
+fn a_sound_package_passes_and_is_reported_in_every_format() {
+    need!("python3");
+    let desk = sound();
+    desk.run(&["verify", "p", "--junit", "r.xml", "--html", "r.html"]).exits(0).never_says("warning:").says("2/2");
+    assert!(desk.read("r.xml").contains(r#"tests="3""#) && desk.read("r.html").contains("wrong_answer/small.py"));
+    let cases_run = |flags: &[&str]| {
+        let ran = desk.run(&[&["verify", "p", "--json"], flags].concat()).exits(0);
+        ran.json()["problems"][0]["submissions"][1]["cases"].as_array().unwrap().len()
+    };
+    assert_eq!([cases_run(&[]), cases_run(&["--all"])], [2, 3]);
+}
+
+#[test]
+fn each_broken_part_of_a_package_is_blamed() {
+    need!("python3");
+    for (file, text, code, blamed) in [
+        ("data/secret/2.ans", "81\n", 1, &["accepted/a.py failed"][..]),
+        ("data/secret/test_group.yaml", "input_validator_args: {v: [35]}", 1, &["inputs failed"]),
+        ("input_validators/v.py", "", 1, &["inputs failed"]),
+        ("input_validators/v.py", "def (", 2, &["inputs error"]),
+        ("data/invalid_input/1.in", "99\n", 1, &["self-tests failed"]),
+        ("data/sample/1.out", "3\n", 1, &["self-tests failed"]),
+        ("output_validator/c.py", "exit(42)", 1, &["wrong_answer/small.py failed"]),
+        ("output_validator/c.py", "1 / 0", 2, &["accepted/a.py error", "wrong_answer/small.py error"]),
+        ("submissions/wrong_answer/small.py", "exit(1)", 1, &["wrong_answer/small.py failed"]),
+        ("submissions/accepted/b.py", "def (", 1, &["accepted/b.py failed"]),
+        ("input_validators/v.ctd", "EOF", 0, &["unsupported skipped"]),
+    ] {
+        let ran = sound().write(&format!("p/{file}"), text).run(&["verify", "p", "--json"]).exits(code);
+        assert_eq!(unpassed(&ran), json!(blamed), "{file}");
+    }
+}
+
+#[test]
+fn submissions_yaml_adds_to_what_folders_expect() {
+    need!("python3");
+    let desk = sound();
+    desk.write("p/submissions/other/crash.py", "assert input() == '1'\nprint(2)\n");
+    let verify = |yaml: &str| desk.write("p/submissions/submissions.yaml", yaml).run(&["verify", "p"]);
+    verify("").exits(0).says("nothing is expected of it");
+    verify("other:\n  required: [RTE]\n  sample:\n    permitted: [AC]\n").exits(0).says("3/3");
+    verify("'*/{small,x}.py':\n  secret/2:\n    permitted: [AC]\n")
+        .exits(1)
+        .says("gets WA on secret/2, but may only get AC");
+    verify("wrong_answer/*:\n  message: pardon\n").exits(1).says("should make the checker say `pardon`");
+    verify("accepted:\n  permited: [AC]\n").exits(2).says("submissions.yaml:2:3: unknown key `permited`");
+    desk.write("p/submissions/other/crash.py", "# @EXPECTED_RESULTS@: wrong-answer, timelimit\nexit(1)\n");
+    verify("").exits(1).says("gets RTE on sample/1");
+}
+
+#[test]
+fn verdicts_near_the_time_limit_are_warned_of() {
+    need!("gcc");
+    let desk = package(&format!("{CURRENT}  time_multipliers:\n    time_limit_to_tle: 9\n"), &[("secret/1", 1)]);
+    let busy =
+        |us| format!("#include <stdio.h>\n#include <time.h>\nint main() {{ while (clock() < {us}); puts(\"2\"); }}\n");
+    desk.write("p/submissions/accepted/a.c", busy(210_000))
+        .write("p/submissions/time_limit_exceeded/a.c", busy(450_000));
+    let ran = desk.run(&["verify", "p", "--time-limit", "400ms"]).exits(0);
+    ran.says("on a slower machine it may time out")
+        .says("on a faster machine it may pass")
+        .says("there is no statement");
+}
+
+#[test]
+fn a_missing_language_is_skipped_except_in_ci() {
+    need!("python3");
+    let desk = sound();
+    desk.write("p/submissions/accepted/a.nim", "echo 2");
+    let ran = Ran::of(desk.command(&["verify", "p", "--json"]).env_remove("CI")).exits(0);
+    assert_eq!(unpassed(&ran), json!(["accepted/a.nim skipped"]));
+    Ran::of(desk.command(&["verify", "p"]).env("CI", "true")).exits(1).says("accepted/a.nim");
+}
+
+#[test]
+fn broken_generators_and_references_of_a_plain_folder_are_blamed() {
+    need!("python3");
+    for (file, text, code, message) in [
+        ("gen.py", SEEDED, 0, "no disagreement"),
+        ("gen.py", "import random\nprint(random.randrange(-10**9, 0))\n", 1, "gen.py is not deterministic"),
+        ("gen.py", "print(5)\n", 1, "gen.py ignores its seed"),
+        ("gen.py", "import sys\nprint(100 + int(sys.argv[1]))\n", 2, "validator.py refuses it"),
+        ("gen.py", "1 / 0\n", 2, "the generator gen.py ended with exit code 1"),
+        ("brute.py", "print(0)\n", 1, "the reference and the stored answer differ"),
+        ("brute.py", "1 / 0\n", 2, "the reference brute.py ended with exit code 1"),
+    ] {
+        let desk = Desk::new();
+        desk.write("1.in", "1\n").write("1.ans", "2\n").write("brute.py", DOUBLE).write("gen.py", SEEDED);
+        desk.write("validator.py", VALIDATOR).write(file, text).run(&["verify", "."]).exits(code).says(message);
+    }
+}
+
+#[test]
+fn a_built_in_puzzle_catches_a_wrong_answer_input_or_recipe() {
+    let desk = Desk::new();
+    let recipe = |seed| format!("seed = {seed}\n[[case]]\nname = \"secret/a\"\nrun = \"uniform\"\n");
+    desk.write("cases/p/problem.yaml", CURRENT).write("cases/p/assize.toml", "puzzle = \"lights-out\"\n");
+    desk.write("cases/p/recipe.toml", recipe(1)).run(&["gen"]).exits(0);
+    desk.run(&["verify", "--seed", "7"]).exits(0).says("seed 7");
+    let input = desk.read("cases/p/data/secret/a.in");
+    for (file, text, blamed) in [
+        ("recipe.toml", recipe(2), &["recipe failed"][..]),
+        ("data/secret/a.ans", "999\n".into(), &["recipe failed", "answers failed", "solvers failed"]),
+        ("data/secret/a.in", input + "\n", &["inputs failed", "recipe failed"]),
+    ] {
+        let (file, sound) = (format!("cases/p/{file}"), desk.read(&format!("cases/p/{file}")));
+        assert_eq!(unpassed(&desk.write(&file, text).run(&["verify", "--json"]).exits(1)), json!(blamed));
+        desk.write(&file, sound);
+    }
+}
+
+#[test]
+fn a_problem_that_cannot_be_verified_does_not_pass_or_stop_the_others() {
+    need!("python3");
+    let desk = sound();
+    desk.write("bare/1.in", "1").write("bare/1.ans", "1").write("empty/notes.txt", "");
+    desk.run(&["verify", "bare"]).exits(2).says("nothing could be checked");
+    desk.run(&["verify", "empty", "p"]).exits(2).says("empty has no cases").says("wrong_answer/small.py");
+}
