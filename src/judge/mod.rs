@@ -20,7 +20,7 @@ pub(crate) use trial::Trial;
 
 use crate::data::Data;
 use crate::problem::{Case, Problem, ReadyCheck, Toolbox};
-use crate::program::{BuildError, BuildOptions, Fault, Role, Runner, Source};
+use crate::program::{BuildError, BuildOptions, Fault, HOOK, Role, Runner, Source};
 use crate::progress::{Event, Progress};
 use crate::verdict::Verdict;
 
@@ -112,10 +112,11 @@ impl Judge {
     /// Builds a submission.
     pub(crate) fn enter(&self, source: &Source) -> Result<Entrant, BuildError> {
         let Problem { rules, strict, limits, .. } = *self.problem();
-        let options = BuildOptions { rules, strict, role: Role::Submission, ..BuildOptions::default() };
+        let options =
+            BuildOptions { rules, strict, role: Role::Submission, hook: Some(HOOK), ..BuildOptions::default() };
         let program = self.tools.workshop.build(&self.problem().adopt(source.clone()), options)?;
         let limits = program.allowance(limits);
-        let runner = Runner::new(program, self.tools.workshop.sandbox().clone()).redirecting(!strict);
+        let runner = Runner::new(program, self.tools.workshop.clone()).redirecting(!strict);
         Ok(Entrant { name: source.name.clone(), limits, runner, repeats: true })
     }
 

@@ -20,6 +20,7 @@ mod table;
 mod template;
 mod tool;
 mod toolchain;
+mod warm;
 mod workshop;
 
 pub(crate) use built::{Crash, Program};
@@ -33,4 +34,5 @@ pub use source::Source;
 pub(crate) use table::{Languages, is_source};
 pub use tool::Fault;
 pub(crate) use tool::{Tool, stderr_tail};
+pub(crate) use warm::HOOK;
 pub(crate) use workshop::Workshop;

@@ -3,20 +3,23 @@
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use walkdir::WalkDir;
 
-use super::Program;
+use super::warm::Pool;
+use super::{Program, Workshop};
 use crate::data::Data;
-use crate::sandbox::{Caps, Cell, Command, Facts, Sandbox, SandboxError};
+use crate::sandbox::{Caps, Cell, Command, Facts, SandboxError};
 
-/// A program and the sandbox that it runs in.
+/// A program and the means to run it.
 #[derive(Clone, Debug)]
 pub(crate) struct Runner {
     pub(crate) program: Program,
-    sandbox: Sandbox,
+    pub(super) workshop: Workshop,
     /// Whether a fixed input path leads to its stdin.
     redirects: bool,
+    pool: Option<Arc<Pool>>,
 }
 
 /// What one run is given.
@@ -37,25 +40,26 @@ pub(crate) struct Run {
 }
 
 impl Runner {
-    pub(crate) fn new(program: Program, sandbox: Sandbox) -> Self {
-        Self { program, sandbox, redirects: false }
+    pub(crate) fn new(program: Program, workshop: Workshop) -> Self {
+        Self { program, workshop, redirects: false, pool: None }
     }
 
-    /// The same program, given its stdin when it opens a fixed input path, or not.
+    /// The same program, run cold, and given its stdin when it opens a fixed input path, or not.
     pub(crate) fn redirecting(&self, wanted: bool) -> Self {
-        Self { redirects: wanted && self.program.opens_files(), ..self.clone() }
+        Self { redirects: wanted && self.program.opens_files(), pool: None, ..self.clone() }
     }
 
+    /// The same program, run warm where that works. Clones share the servers.
     pub(crate) fn warmed(&self) -> Self {
-        self.clone()
+        Self { pool: Some(Arc::default()), ..self.clone() }
     }
 
     pub(crate) fn is_warm(&self) -> bool {
-        false
+        self.pool.is_some()
     }
 
     pub(crate) fn cell(&self) -> Result<Cell, SandboxError> {
-        self.sandbox.cell()
+        self.workshop.sandbox().cell()
     }
 
     pub(crate) fn command(&self, caps: Caps, args: &[String]) -> Command {
@@ -66,6 +70,9 @@ impl Runner {
     }
 
     pub(crate) fn run(&self, task: Task<'_>) -> Result<Run, SandboxError> {
+        if let Some(facts) = self.pool.as_ref().and_then(|pool| pool.run(self, task)) {
+            return Ok(Run { facts, written: None });
+        }
         let cell = self.cell()?;
         let placed = place(task.files, &cell)?;
         let facts = cell.run(&self.command(task.caps, task.args), task.stdin)?;

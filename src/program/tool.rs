@@ -5,10 +5,10 @@ use std::io;
 use std::time::Duration;
 
 use super::runner::{Run, Runner, Task};
-use super::{BuildError, Program};
+use super::{BuildError, Program, Workshop};
 use crate::data::Data;
 use crate::limits::{GIB, Limits, show_duration, show_size};
-use crate::sandbox::{Cap, Caps, Exit, Facts, Sandbox, SandboxError};
+use crate::sandbox::{Cap, Caps, Exit, Facts, SandboxError};
 use crate::text::{clip, escape};
 
 /// A reference is often a brute force, so it gets this many times the problem's time limit,
@@ -99,13 +99,13 @@ pub(crate) struct Tool {
 
 impl Tool {
     /// `limits` are the problem's, for a submission.
-    pub(crate) fn new(title: String, program: Program, sandbox: Sandbox, limits: Limits) -> Self {
+    pub(crate) fn new(title: String, program: Program, workshop: Workshop, limits: Limits) -> Self {
         let caps = Caps::new(
             (limits.time * TIME_FACTOR).max(LEAST_TIME),
             limits.memory.max(LEAST_MEMORY),
             limits.output.unwrap_or(0).max(LEAST_OUTPUT),
         );
-        Self { title, runner: Runner::new(program, sandbox), caps }
+        Self { title, runner: Runner::new(program, workshop), caps }
     }
 
     pub(crate) fn warmed(&self) -> Self {

@@ -15,7 +15,7 @@ use super::{Command, Facts, Sandbox, SandboxError, gate, spool};
 use crate::data::Data;
 
 /// The kernel counts CPU time in steps of this length, so looking more often gains little.
-pub(super) const TICK: Duration = Duration::from_millis(10);
+const TICK: Duration = Duration::from_millis(10);
 
 /// A folder that starts empty, and is cleared when this is dropped or the judge dies.
 #[derive(Debug)]
@@ -57,15 +57,26 @@ impl Cell {
     pub(crate) fn run(&self, command: &Command, stdin: &Data) -> Result<Facts, SandboxError> {
         let (stdin, stdout, stderr) = (spool::input(stdin)?, spool::output(command.caps.output)?, spool::output(0)?);
         let pass = gate::pass();
-        self.start(command, &[stdin.as_fd(), stdout.as_fd(), stderr.as_fd()], TICK)?;
+        self.start(command, &[stdin.as_fd(), stdout.as_fd(), stderr.as_fd()])?;
         let facts = self.finish(command, &stderr)?;
         drop(pass);
         Ok(Facts { stdout: spool::collect(stdout)?, ..facts })
     }
 
-    pub(super) fn start(&self, command: &Command, streams: &[BorrowedFd<'_>], tick: Duration) -> io::Result<()> {
+    pub(super) fn start(&self, command: &Command, streams: &[BorrowedFd<'_>]) -> io::Result<()> {
+        self.order(
+            Order { command: command.clone(), layers: self.sandbox.layers, is_server: false, tick: TICK },
+            streams,
+        )
+    }
+
+    pub(super) fn start_server(&self, command: &Command, streams: &[BorrowedFd<'_>], tick: Duration) -> io::Result<()> {
+        let is_server = !command.may_fork && self.sandbox.layers.seccomp;
+        self.order(Order { command: command.clone(), layers: self.sandbox.layers, is_server, tick }, streams)
+    }
+
+    fn order(&self, order: Order, streams: &[BorrowedFd<'_>]) -> io::Result<()> {
         self.busy.store(true, Ordering::Relaxed);
-        let order = Order { command: command.clone(), layers: self.sandbox.layers, tick };
         self.link().request(&Request::Run(Box::new(order)), streams)
     }
 

@@ -3,7 +3,6 @@
 use std::io;
 use std::os::fd::AsFd;
 
-use super::cell::TICK;
 use super::link::await_any;
 use super::wire::Request;
 use super::{Cell, Command, Facts, SandboxError, gate, spool};
@@ -35,8 +34,8 @@ impl Dialogue {
         }
         let (guest_stderr, host_stderr) = (spool::output(0)?, spool::output(0)?);
         let _pass = gate::pass();
-        host_cell.start(host, &[host_reads.as_fd(), host_writes.as_fd(), host_stderr.as_fd()], TICK)?;
-        guest_cell.start(guest, &[guest_reads.as_fd(), guest_writes.as_fd(), guest_stderr.as_fd()], TICK)?;
+        host_cell.start(host, &[host_reads.as_fd(), host_writes.as_fd(), host_stderr.as_fd()])?;
+        guest_cell.start(guest, &[guest_reads.as_fd(), guest_writes.as_fd(), guest_stderr.as_fd()])?;
 
         if await_any(&[host_cell.link().socket(), guest_cell.link().socket()])? == 0 {
             let host = host_cell.finish(host, &host_stderr)?;

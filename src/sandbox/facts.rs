@@ -14,6 +14,15 @@ pub(crate) enum Exit {
     Signal(i32),
 }
 
+impl Exit {
+    pub(super) fn of_wait_status(status: i32) -> Self {
+        match libc::WIFSIGNALED(status) {
+            true => Self::Signal(libc::WTERMSIG(status)),
+            false => Self::Code(libc::WEXITSTATUS(status)),
+        }
+    }
+}
+
 impl fmt::Display for Exit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let signal = match *self {

@@ -11,6 +11,7 @@ mod facts;
 mod gate;
 mod layers;
 mod link;
+mod server;
 mod spool;
 mod supervisor;
 #[cfg(test)]
@@ -29,6 +30,7 @@ pub use layers::Isolation;
 pub(crate) use layers::LayerState;
 use layers::Layers;
 use link::Link;
+pub(crate) use server::Server;
 
 /// Why a command could not be run. Whatever the command itself does is a fact, never an error.
 #[derive(Debug, thiserror::Error)]

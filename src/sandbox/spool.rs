@@ -19,7 +19,7 @@ const SMALL: u64 = 256 << 10;
 const STDERR_END: u64 = 32 << 10;
 
 /// A file for up to `size` bytes: in memory at the usual sizes, and on disk above them.
-fn blank(size: u64) -> io::Result<File> {
+pub(super) fn blank(size: u64) -> io::Result<File> {
     if size > LEAST_FILE_CAP {
         return tempfile::tempfile();
     }

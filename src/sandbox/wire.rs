@@ -35,6 +35,8 @@ pub(super) enum Request {
 pub(super) struct Order {
     pub(super) command: Command,
     pub(super) layers: Layers,
+    /// Whether the first process may fork, though the command may not.
+    pub(super) is_server: bool,
     /// How often to look at what the run uses.
     pub(super) tick: Duration,
 }

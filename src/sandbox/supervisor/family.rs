@@ -132,11 +132,7 @@ impl Family {
                 std::thread::sleep(Duration::from_millis(1));
             }
         }
-        let exit = match libc::WIFSIGNALED(status) {
-            true => Exit::Signal(libc::WTERMSIG(status)),
-            false => Exit::Code(libc::WEXITSTATUS(status)),
-        };
-        Ok((exit, total))
+        Ok((Exit::of_wait_status(status), total))
     }
 }
 

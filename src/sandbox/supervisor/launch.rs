@@ -32,7 +32,7 @@ pub(super) struct Run {
     pub(super) started: Instant,
     /// The bytes that the judge had put in the scratch folder, which do not count against the run.
     pub(super) placed: u64,
-    /// Where its attempts to open files arrive, if they are redirected.
+    /// Where the calls that we must decide on arrive, if there are any.
     pub(super) listener: Option<OwnedFd>,
 }
 
@@ -74,8 +74,8 @@ impl Launcher {
         let on_our_death = [libc::PR_SET_PDEATHSIG as usize, libc::SIGKILL as usize];
         steps.push(Step::new("tying it to its supervisor", SYS_prctl, &on_our_death));
 
-        let handover = command.redirect_files.then(Handover::new);
-        steps.extend(handover.iter().flat_map(|handover| handover.steps(&notify)));
+        let handover = (command.redirect_files || order.is_server).then(|| Handover::new(order));
+        steps.extend(handover.iter().flat_map(|handover| handover.steps(&notify, !order.is_server)));
         let ruleset = self.system.ruleset(order, streams, scratch.path())?;
         steps.extend(ruleset.iter().map(|ruleset| {
             Step::new("applying Landlock", libc::SYS_landlock_restrict_self, &[ruleset.as_raw_fd() as usize])
@@ -86,7 +86,7 @@ impl Launcher {
             from if from == target => Step::new("passing a stream", libc::SYS_fcntl, &[from, libc::F_SETFD as usize]),
             from => Step::new("passing a stream", libc::SYS_dup3, &[from, target]),
         }));
-        let mut filter = self.filters.get(command.may_fork, layers.scopes_signals()).to_vec();
+        let mut filter = self.filters.get(order).to_vec();
         let program = program(&mut filter);
         if layers.seccomp {
             let blanks = filter.iter_mut().filter(|step| step.k == syscalls::OWN_PID);
@@ -122,7 +122,7 @@ fn program(filter: &mut [sock_filter]) -> libc::sock_fprog {
     libc::sock_fprog { len: filter.len() as u16, filter: filter.as_mut_ptr() }
 }
 
-/// The means for the child to have its opening of files reported, and to send us the listener.
+/// The means for the child to have some of its calls handed to us, and to send us the listener.
 struct Handover {
     _filter: Vec<sock_filter>,
     program: libc::sock_fprog,
@@ -138,9 +138,9 @@ struct Rights {
 }
 
 impl Handover {
-    fn new() -> Self {
+    fn new(order: &Order) -> Self {
         const NO_FAILURE: &str = "null";
-        let mut filter = syscalls::open_filter();
+        let mut filter = syscalls::asking_filter(order.command.redirect_files, order.is_server);
         // SAFETY: both are plain numbers and pointers, for which zero is valid.
         let (mut message, mut header): (libc::msghdr, libc::cmsghdr) = unsafe { std::mem::zeroed() };
         header.cmsg_len = (size_of::<libc::cmsghdr>() + size_of::<u32>()) as _;
@@ -152,12 +152,14 @@ impl Handover {
         Self { program: program(&mut filter), _filter: filter, message, parts }
     }
 
-    /// Where a container already listens, ours is refused, and the program runs as it is written.
-    fn steps(&self, notify: &OwnedFd) -> [Step; 2] {
+    /// Where a container already listens, ours is refused: a program then runs as it is written, and a
+    /// server not at all.
+    fn steps(&self, notify: &OwnedFd, is_optional: bool) -> [Step; 2] {
         let (mode, flags) = (libc::SECCOMP_SET_MODE_FILTER as usize, libc::SECCOMP_FILTER_FLAG_NEW_LISTENER as usize);
         let listen = Step::new("", SYS_seccomp, &[mode, flags, address(&self.program)]);
         let send = Step::new("", libc::SYS_sendmsg, &[notify.as_raw_fd() as usize, address(&self.message)]);
-        [listen.storing(self.parts.1.descriptor.as_ptr()).optional(), send.optional()]
+        [listen.storing(self.parts.1.descriptor.as_ptr()), send]
+            .map(|step| if is_optional { step.optional() } else { step })
     }
 }
 

@@ -8,6 +8,7 @@ mod bpf;
 mod family;
 mod files;
 mod launch;
+mod listener;
 mod redirect;
 mod scratch;
 mod script;

@@ -7,7 +7,7 @@
 use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::fs::File;
-use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::FileExt;
 use std::path::{Component, Path, PathBuf};
@@ -23,7 +23,6 @@ const CODE_EXTENSIONS: [&str; 11] = ["py", "py3", "pyc", "js", "json", "class", 
 const MOST_OUTPUTS: usize = 16;
 
 pub(super) struct Redirector<'a> {
-    listener: OwnedFd,
     stdin: BorrowedFd<'a>,
     scratch: &'a Path,
     input_path: Option<String>,
@@ -32,12 +31,8 @@ pub(super) struct Redirector<'a> {
 }
 
 impl<'a> Redirector<'a> {
-    pub(super) fn new(listener: OwnedFd, stdin: BorrowedFd<'a>, scratch: &'a Path) -> Self {
-        Self { listener, stdin, scratch, input_path: None, outputs: HashMap::new() }
-    }
-
-    pub(super) fn listener(&self) -> BorrowedFd<'_> {
-        self.listener.as_fd()
+    pub(super) fn new(stdin: BorrowedFd<'a>, scratch: &'a Path) -> Self {
+        Self { stdin, scratch, input_path: None, outputs: HashMap::new() }
     }
 
     /// The first path for which it was given its stdin.
@@ -45,27 +40,9 @@ impl<'a> Redirector<'a> {
         self.input_path
     }
 
-    /// Answers one waiting call. A call whose thread has died meanwhile needs no answer.
-    pub(super) fn answer(&mut self) {
-        let listener = self.listener.as_raw_fd();
-        // SAFETY: the structure is plain numbers, must be zeroed, and outlives the call.
-        let Some(call) = (unsafe {
-            let mut call: libc::seccomp_notif = std::mem::zeroed();
-            (libc::ioctl(listener, libc::SECCOMP_IOCTL_NOTIF_RECV, &raw mut call) == 0).then_some(call)
-        }) else {
-            return;
-        };
-        let file = opening(&call).and_then(|(path, flags)| self.substitute(&path, flags));
-        let handed = file.map_or(-1, |file| {
-            let srcfd = file.as_raw_fd() as u32;
-            let gift = libc::seccomp_notif_addfd { id: call.id, flags: 0, srcfd, newfd: 0, newfd_flags: 0 };
-            // SAFETY: the kernel only reads the structure.
-            unsafe { libc::ioctl(listener, libc::SECCOMP_IOCTL_NOTIF_ADDFD, &raw const gift) }
-        });
-        let flags = if handed < 0 { libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32 } else { 0 };
-        let reply = libc::seccomp_notif_resp { id: call.id, val: handed.max(0).into(), error: 0, flags };
-        // SAFETY: the kernel only reads the structure.
-        unsafe { libc::ioctl(listener, libc::SECCOMP_IOCTL_NOTIF_SEND, &raw const reply) };
+    /// The file to hand over in answer to a call that opens one, if it is to be redirected.
+    pub(super) fn file_for(&mut self, call: &libc::seccomp_notif) -> Option<OwnedFd> {
+        opening(call).and_then(|(path, flags)| self.substitute(&path, flags))
     }
 
     fn substitute(&mut self, path: &Path, flags: OFlags) -> Option<OwnedFd> {

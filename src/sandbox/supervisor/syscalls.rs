@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 use libc::*;
 
 use super::bpf::{self, Rule};
+use crate::sandbox::wire::Order;
 
 /// Calls that reach only the process itself, or files that Landlock lets it open.
 #[rustfmt::skip]
@@ -98,15 +99,17 @@ pub(super) const OWN_PID: u32 = 0x7123_4567;
 
 /// The filters that have been compiled so far.
 #[derive(Default)]
-pub(super) struct Filters(BTreeMap<(bool, bool), Vec<sock_filter>>);
+pub(super) struct Filters(BTreeMap<[bool; 3], Vec<sock_filter>>);
 
 impl Filters {
-    pub(super) fn get(&mut self, may_fork: bool, signals_are_scoped: bool) -> &[sock_filter] {
-        self.0.entry((may_fork, signals_are_scoped)).or_insert_with(|| filter(may_fork, signals_are_scoped))
+    pub(super) fn get(&mut self, order: &Order) -> &[sock_filter] {
+        let kind = [order.command.may_fork, order.is_server, order.layers.scopes_signals()];
+        self.0.entry(kind).or_insert_with(|| filter(kind))
     }
 }
 
-fn filter(may_fork: bool, signals_are_scoped: bool) -> Vec<sock_filter> {
+/// A server's forks are let through here, and decided by [`asking_filter`].
+fn filter([may_fork, is_server, signals_are_scoped]: [bool; 3]) -> Vec<sock_filter> {
     // Before ABI 3, opening a file for reading with O_TRUNC empties it.
     let open = |flags| except(flags, O_ACCMODE | O_TRUNC, &[O_RDONLY | O_TRUNC, O_ACCMODE | O_TRUNC], EACCES);
     let terminal_queries = [TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX].map(|request| request as c_int);
@@ -129,7 +132,7 @@ fn filter(may_fork: bool, signals_are_scoped: bool) -> Vec<sock_filter> {
         // A datagram socket could send to any address, even as one of a pair.
         (SYS_socketpair, only(1, 0xf, &[SOCK_STREAM, SOCK_SEQPACKET], EACCES)),
     ]);
-    if may_fork {
+    if may_fork || is_server {
         table.extend(each(&[legacy::FORKS], Rule::Allow));
         table.push((SYS_clone, only(0, CLONE_PARENT | NEW_NAMESPACES, &[0], EPERM)));
     } else {
@@ -138,7 +141,17 @@ fn filter(may_fork: bool, signals_are_scoped: bool) -> Vec<sock_filter> {
     bpf::compile(table, Rule::Fail(ENOSYS))
 }
 
-/// A filter that hands every opening of a file to the supervisor.
-pub(super) fn open_filter() -> Vec<sock_filter> {
-    bpf::compile(each(&[&[SYS_openat], legacy::OPEN.as_slice()], Rule::Ask), Rule::Allow)
+/// A filter that hands to the supervisor every opening of a file, every fork, or both.
+pub(super) fn asking_filter(opens: bool, forks: bool) -> Vec<sock_filter> {
+    let mut table = if opens { each(&[&[SYS_openat], legacy::OPEN.as_slice()], Rule::Ask) } else { Vec::new() };
+    table.extend(if forks { each(&[&[SYS_clone], legacy::FORKS], Rule::Ask) } else { Vec::new() });
+    bpf::compile(table, Rule::Allow)
+}
+
+/// For a call that forks or clones, whether it only starts a thread.
+pub(super) fn starts_a_thread(call: &seccomp_data) -> Option<bool> {
+    match c_long::from(call.nr) {
+        number if number == SYS_clone => Some(call.args[0] as c_int & CLONE_THREAD != 0),
+        number => legacy::FORKS.contains(&number).then_some(false),
+    }
 }

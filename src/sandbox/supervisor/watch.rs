@@ -12,6 +12,7 @@ use rustix::process::{PidfdFlags, pidfd_open};
 
 use super::family::{Family, Usage};
 use super::launch::Run;
+use super::listener::Listener;
 use super::redirect::Redirector;
 use super::scratch::Scratch;
 use crate::sandbox::wire::{self, Ending, Order};
@@ -38,13 +39,14 @@ pub(super) fn watch(
         streams,
         scratch,
         placed: run.placed,
-        family: Family::new(run.pid, command.may_fork || !order.layers.seccomp),
+        family: Family::new(run.pid, command.may_fork || order.is_server || !order.layers.seccomp),
         peak: Usage::default(),
     };
-    let mut redirector = run.listener.map(|listener| Redirector::new(listener, streams[0].as_fd(), scratch.path()));
+    let redirector = Redirector::new(streams[0].as_fd(), scratch.path());
+    let mut listener = run.listener.map(|descriptor| Listener::new(descriptor, run.pid, redirector));
     let stopped = pidfd_open(run.pid, PidfdFlags::empty())
         .map_err(io::Error::from)
-        .and_then(|process| watcher.wait([process.as_fd(), judge], redirector.as_mut(), order.tick));
+        .and_then(|process| watcher.wait([process.as_fd(), judge], listener.as_mut(), order.tick));
     let wall = run.started.elapsed();
 
     let overflow = watcher.overflow();
@@ -56,7 +58,7 @@ pub(super) fn watch(
     if command.may_fork && order.layers.seccomp {
         scratch.make_executable();
     }
-    let redirected_input = redirector.and_then(Redirector::into_input_path);
+    let redirected_input = listener.and_then(|listener| listener.redirector.into_input_path());
     Ok(Ending { exit, cpu: used.cpu, wall, memory: used.memory, broke, redirected_input })
 }
 
@@ -81,15 +83,15 @@ impl Watcher<'_> {
     fn wait(
         &mut self,
         ends: [BorrowedFd<'_>; 2],
-        mut redirector: Option<&mut Redirector<'_>>,
+        mut listener: Option<&mut Listener<'_>>,
         tick: Duration,
     ) -> io::Result<Option<Cap>> {
         let mut next_look = self.started + tick;
         loop {
-            let sources: Vec<_> = ends.into_iter().chain(redirector.as_ref().map(|r| r.listener())).collect();
+            let sources: Vec<_> = ends.into_iter().chain(listener.as_ref().map(|l| l.descriptor())).collect();
             match wire::first_ready(&sources, next_look.saturating_duration_since(Instant::now()))? {
                 Some(ready) if ready < ends.len() => return Ok(None),
-                Some(_) => redirector.iter_mut().for_each(|redirector| redirector.answer()),
+                Some(_) => listener.iter_mut().for_each(|listener| listener.answer()),
                 None => {}
             }
             if Instant::now() >= next_look {
