@@ -9,7 +9,7 @@ use tempfile::TempDir;
 use zip::ZipArchive;
 
 use crate::interrupt::interrupted;
-use crate::limits::{GIB, show_size};
+use crate::limits::{GIB, MIB, show_size};
 use crate::text;
 
 /// What one zip may hold.
@@ -22,6 +22,8 @@ struct Bounds {
 
 /// Several times the largest contest package or class that we know of.
 const BOUNDS: Bounds = Bounds { bytes: 4 * GIB, entries: 100_000, depth: 32 };
+/// Room for a project with its build output, and little enough that a class of such zips cannot fill a disk quickly.
+const SMALL: Bounds = Bounds { bytes: 256 * MIB, entries: 20_000, ..BOUNDS };
 const LONGEST_LINK: u64 = 4096;
 
 /// Why a zip was refused.
@@ -41,6 +43,11 @@ pub(crate) fn is_zip(path: &Path) -> bool {
 /// link that leads to nothing inside it becomes a link to nowhere.
 pub(crate) fn unpack(path: &Path) -> Result<TempDir, ArchiveError> {
     unpack_within(path, BOUNDS).map_err(|reason| ArchiveError { path: path.to_owned(), reason })
+}
+
+/// [`unpack`] for a zip that one student handed in. The error is the bare reason.
+pub(crate) fn unpack_small(path: &Path) -> Result<TempDir, String> {
+    unpack_within(path, SMALL)
 }
 
 fn unpack_within(path: &Path, bounds: Bounds) -> Result<TempDir, String> {

@@ -37,6 +37,7 @@ mod judge;
 
 mod stress;
 
+mod grade;
 mod harden;
 mod verify;
 

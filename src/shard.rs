@@ -45,6 +45,11 @@ impl Shard {
         total.saturating_sub(self.number - 1).div_ceil(self.of)
     }
 
+    /// The number of shards in the split.
+    pub(crate) fn of(self) -> u64 {
+        self.of
+    }
+
     /// Every shard of the same split, in order.
     pub(crate) fn siblings(self) -> impl Iterator<Item = Self> {
         (1..=self.of).map(move |number| Self { number, ..self })

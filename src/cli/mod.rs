@@ -2,6 +2,7 @@
 //!
 //! A command is a module with a clap `Args` struct and `run(Args, &Console) -> Result<Outcome, Failure>`.
 
+mod books;
 mod console;
 mod exit;
 mod flags;
@@ -12,9 +13,11 @@ mod target;
 mod completions;
 mod doctor;
 mod generate;
+mod grade;
 mod judge;
 mod list;
 mod man;
+mod merge;
 mod new;
 mod stress;
 mod verify;
@@ -51,6 +54,8 @@ commands! {
     Gen => generate,
     Verify => verify,
     List => list,
+    Grade => grade,
+    Merge => merge,
     Doctor => doctor,
     Completions => completions,
     Man => man,

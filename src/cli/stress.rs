@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::flags::{JobFlags, RunFlags, ToolFlags};
 use super::target::{self, command_line};
 use super::{Console, Failure, Outcome, keepsake};
-use crate::fingerprint::Fingerprint;
+use crate::grade::stress_job;
 use crate::interrupt::interrupted;
 use crate::judge::Judge;
 use crate::limits::parse_duration;
@@ -92,7 +92,7 @@ pub(super) fn run(args: Args, console: &Console) -> Result<Outcome, Failure> {
         cold: args.cold,
     };
     let build_ahead = || sources.par_iter().with_max_len(1).map(|source| judge.enter(source).ok()).collect::<Vec<_>>();
-    let (stress, entrants) = rayon::join(|| Stress::new(&judge, seed), build_ahead);
+    let (stress, _built) = rayon::join(|| Stress::new(&judge, seed), build_ahead);
     let stress = stress?;
     console.print(report::stress::heading(judge.problem().name(), seed));
 
@@ -122,11 +122,9 @@ pub(super) fn run(args: Args, console: &Console) -> Result<Outcome, Failure> {
         console.hint("with a validator (--validator FILE), a failing input is shrunk to the few numbers that matter");
     }
     if let Some(part) = args.shard {
-        let keys = entrants.iter().map(|entrant| entrant.as_ref().map_or("", |entrant| entrant.program().key()));
-        let submissions =
-            sources.iter().zip(keys).fold(Fingerprint::default(), |all, (s, key)| all.with(&s.name).with(key));
         let count = args.count.unwrap_or_default();
-        let job = format!("seed={seed} count={count} submissions={}", &submissions.hex()[..16]);
+        let job =
+            format!("seed={seed} count={count} shrinking={} {}", budget.shrink, stress_job(judge.problem(), &sources)?);
         report.shard = Some(Stamp { part, job });
     }
     // Half a shard must not pass for a whole one.

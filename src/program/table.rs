@@ -26,7 +26,7 @@ pub(crate) fn is_source(path: &Path) -> bool {
 pub(crate) struct Languages(Vec<Arc<Language>>);
 
 impl Languages {
-    pub(super) fn load() -> Result<Self, FileError> {
+    pub(crate) fn load() -> Result<Self, FileError> {
         match places::config().map(|folder| folder.join("languages.toml")).filter(|path| path.exists()) {
             Some(path) => Self::with_users(&TomlFile::read(&path)?, &path),
             None => Ok(STANDARD.clone()),

@@ -4,9 +4,13 @@
 
 mod cli;
 mod generate;
+mod grade;
 mod icpc;
 mod lookup;
+mod merge;
+mod page;
 mod plain;
+mod resume;
 mod support;
 mod testcase_ac;
 mod verify;

@@ -21,7 +21,6 @@ pub(super) struct Details {
 #[derive(Serialize)]
 struct Row {
     conclusion: String,
-    limits: String,
     notes: Vec<String>,
     message: usize,
     /// The column to show first.
@@ -38,19 +37,19 @@ impl Details {
     }
 
     fn row<'a>(&mut self, grid: &Grid<'a>, row: &'a SubmissionResult) -> Row {
-        let limits = row.time_limit_ms.zip(row.memory_limit_kib);
         Row {
             conclusion: escape_line(conclusion(row)),
-            limits: limits.map(|(ms, kib)| format!("of {} and {}", time(ms), memory(kib))).unwrap_or_default(),
             notes: row.notes.iter().map(escape_line).collect(),
             message: self.place(row.message.as_deref().unwrap_or_default()),
             culprit: culprit(row).and_then(|case| grid.columns.iter().position(|column| column.name == case.name)),
-            cells: grid.cells(row).into_iter().map(|case| case.map(|case| self.cell(case))).collect(),
+            cells: grid.cells(row).into_iter().map(|case| case.map(|case| self.cell(row, case))).collect(),
         }
     }
 
-    fn cell(&mut self, case: &CaseResult) -> Vec<usize> {
-        let used = format!("{} and {}", time(case.cpu_ms), memory(case.memory_kib));
+    fn cell(&mut self, row: &SubmissionResult, case: &CaseResult) -> Vec<usize> {
+        let of = |limit: Option<String>| limit.map(|limit| format!(" of {limit}")).unwrap_or_default();
+        let (time_limit, memory_limit) = (of(row.time_limit_ms.map(time)), of(row.memory_limit_kib.map(memory)));
+        let used = format!("Time {}{time_limit}, memory {}{memory_limit}", time(case.cpu_ms), memory(case.memory_kib));
         let mut texts = vec![used.as_str(), case.message.as_deref().unwrap_or_default()];
         if let Some(evidence) = &case.evidence {
             texts.extend([&evidence.input, &evidence.diff, &evidence.stderr].map(String::as_str));

@@ -2,6 +2,7 @@
 //! adds sorting, filtering and the evidence behind each cell.
 
 mod details;
+mod histogram;
 mod plot;
 
 use std::collections::BTreeSet;
@@ -14,6 +15,7 @@ use crate::judge::{JudgeReport, SubmissionResult};
 use crate::text::{count, escape_line};
 use crate::verdict::Verdict;
 use details::Details;
+use histogram::Histogram;
 use plot::Plot;
 
 /// Rows shown at first, and added by each click. Laying out a row is what costs; a hidden one is nearly free.
@@ -29,6 +31,7 @@ struct Page<'a> {
     grid: &'a Grid<'a>,
     groups: Vec<&'a str>,
     scored: bool,
+    histogram: Option<Histogram>,
     plot: Option<Plot>,
     details: Details,
 }
@@ -36,8 +39,8 @@ struct Page<'a> {
 pub(crate) fn render(report: &JudgeReport) -> askama::Result<String> {
     let grid = &Grid::new(report);
     let scored = grid.rows.iter().any(|row| row.score.is_some());
-    Page { report, grid, groups: grid.scored_groups(), scored, plot: Plot::new(grid), details: Details::new(grid) }
-        .render()
+    let (histogram, plot, details) = (Histogram::new(grid.rows), Plot::new(grid), Details::new(grid));
+    Page { report, grid, groups: grid.scored_groups(), scored, histogram, plot, details }.render()
 }
 
 impl Page<'_> {

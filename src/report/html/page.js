@@ -85,7 +85,7 @@ function evidence(row, detail, column) {
   return [
     strip(row, detail, column),
     element("h2", "", element("b", verdict, verdict), " ", caseHeadings[column].textContent),
-    element("p", "faint", `Used ${used} ${detail.limits}`),
+    element("p", "faint", used),
     ...exhibit("Message", message),
     ...exhibit("Input", input),
     ...exhibit("Difference (- expected, + printed)", diff, { "-": "AC", "+": "WA" }),

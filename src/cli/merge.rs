@@ -1,0 +1,58 @@
+//! `assize merge`: the reports of shards, joined into one.
+
+use std::path::PathBuf;
+
+use super::books::BookFlags;
+use super::flags::JobFlags;
+use super::{Console, Failure, Outcome};
+use crate::grade::{Saved, merge};
+use crate::report::stress;
+
+/// Join the reports of shards
+///
+/// Takes what `grade --shard K/N --json` or `stress --shard K/N --json` printed, once for each K, and gives what a
+/// run without --shard would have given. Given the report of a whole run, it writes that in other forms.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  assize merge shard-*.json --csv grades.csv --html grades.html
+  assize merge stress-1.json stress-2.json")]
+pub(super) struct Args {
+    /// The shards' reports, in any order
+    #[arg(value_name = "REPORT.json", required = true)]
+    reports: Vec<PathBuf>,
+    #[command(flatten)]
+    books: BookFlags,
+    #[command(flatten)]
+    job: JobFlags,
+}
+
+pub(super) fn run(args: Args, console: &Console) -> Result<Outcome, Failure> {
+    let (mut grades, mut hunts) = (Vec::new(), Vec::new());
+    for path in &args.reports {
+        let file = path.display().to_string();
+        match Saved::read(path)? {
+            Saved::Grades(report) => grades.push((file, report)),
+            Saved::Stress(report) => hunts.push((file, report)),
+        }
+    }
+    args.job.start(console)?;
+    match (grades.first(), hunts.first()) {
+        (Some((graded, _)), Some((hunted, _))) => {
+            Err(Failure::new(format!("{graded} is a report of `grade`, but {hunted} is one of `stress`")))
+        }
+        (_, None) => {
+            let report = merge(grades)?;
+            report.notes.iter().for_each(|note| console.note(note));
+            args.books.hand_over(&report, &args.job, console)
+        }
+        _ if args.books.files().next().is_some() => Err(Failure::new("--csv and --html are for reports of `grade`")),
+        _ => {
+            let report = merge(hunts)?;
+            report.notes.iter().for_each(|note| console.note(note));
+            args.job.finish(console, &report, || stress::suites(&report))?;
+            console.print(stress::whole(&report));
+            Ok(Outcome::found_if(!report.failures.is_empty()))
+        }
+    }
+}

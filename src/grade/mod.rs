@@ -1,0 +1,137 @@
+//! Every submission of a class on every case, resumed from a journal, whole or in shards.
+
+mod class;
+mod entry;
+mod journal;
+mod layout;
+mod merge;
+mod saved;
+mod stamp;
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use rayon::prelude::*;
+
+use class::Member;
+pub(crate) use class::{Class, Search};
+pub(crate) use journal::{Journal, JournalError};
+pub(crate) use merge::merge;
+pub(crate) use saved::Saved;
+use stamp::Prints;
+pub(crate) use stamp::stress_job;
+
+use crate::interrupt::interrupted;
+use crate::judge::{CaseResult, Entrant, Judge, JudgeReport, SubmissionResult};
+use crate::program::{BuildError, Fault};
+use crate::progress::{Event, Progress};
+use crate::shard::{Shard, Stamp};
+use crate::verdict::Verdict;
+
+/// Where a problem gives no points, each case is worth an equal share of this.
+const FULL_SCORE: f64 = 100.0;
+
+/// Why a grading stopped. No submission can cause one.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum GradeError {
+    #[error(transparent)]
+    Judge(#[from] Fault),
+    #[error(transparent)]
+    Journal(#[from] JournalError),
+}
+
+pub(crate) struct Graded {
+    pub(crate) report: JudgeReport,
+    /// How many of its runs were taken from the journal.
+    pub(crate) recalled: usize,
+}
+
+/// Grades the class, or one shard of it.
+pub(crate) fn grade(
+    judge: &Judge,
+    class: &Class,
+    shard: Option<Shard>,
+    journal: &Journal,
+    progress: Progress<'_>,
+) -> Result<Graded, GradeError> {
+    let prints = Prints::new(judge)?;
+    let stamp = |part| prints.job(judge.problem(), class).map(|job| Stamp { part, job });
+    let stamp = shard.map(stamp).transpose().map_err(Fault::from)?;
+    let members: Vec<_> =
+        class.0.iter().filter(|member| shard.is_none_or(|ours| ours.owns_name(&member.name))).collect();
+    progress(Event::Stage { label: "grading", total: Some((members.len() * judge.problem().cases.len()) as u64) });
+    let grader = Grader { judge, journal, prints, progress, recalled: AtomicUsize::new(0) };
+    let rows = members.into_par_iter().with_max_len(1).map(|member| grader.row(member)).collect::<Result<_, _>>()?;
+    Ok(Graded { report: JudgeReport { shard: stamp, ..judge.report(rows) }, recalled: grader.recalled.into_inner() })
+}
+
+struct Grader<'a> {
+    judge: &'a Judge,
+    journal: &'a Journal,
+    prints: Prints,
+    progress: Progress<'a>,
+    recalled: AtomicUsize,
+}
+
+impl Grader<'_> {
+    fn row(&self, member: &Member) -> Result<SubmissionResult, GradeError> {
+        go_on()?;
+        let cases = self.judge.problem().cases.len();
+        let mut row = match member.source().and_then(|source| self.judge.enter(&source)) {
+            Ok(entrant) => {
+                let results = (0..cases).into_par_iter().map(|case| self.result(&entrant, case).map(Some));
+                self.judge.conclude(&entrant, results.collect::<Result<_, _>>()?)
+            }
+            Err(error) => {
+                go_on()?;
+                (self.progress)(Event::Advance(cases as u64));
+                let mut row = self.judge.unbuilt(&member.name, &error);
+                if let BuildError::MissingToolchain { language, .. } = error {
+                    row.language = Some(language);
+                }
+                row
+            }
+        };
+        row.notes.extend(member.note.clone());
+        if !self.judge.problem().scoring.is_scored() {
+            (row.score, row.max_score) = (Some(FULL_SCORE * row.passed as f64 / cases as f64), Some(FULL_SCORE));
+        }
+        // A fault of ours must not look like a low mark.
+        if row.verdict == Verdict::JudgeError {
+            row.score = None;
+            row.groups.iter_mut().for_each(|group| group.score = None);
+        }
+        Ok(row)
+    }
+
+    fn result(&self, entrant: &Entrant, case: usize) -> Result<CaseResult, GradeError> {
+        go_on()?;
+        let problem = self.judge.problem();
+        let key = self.prints.run(problem, entrant, case);
+        let still_valid = |result: &CaseResult| problem.scoring.fault(case, result.mark()).is_none();
+        let result = if let Some(result) = self.journal.recall(&key).filter(still_valid) {
+            self.recalled.fetch_add(1, Ordering::Relaxed);
+            result
+        } else {
+            let failed = |why: String| CaseResult::new(&problem.cases[case].name, Verdict::JudgeError, Some(why));
+            let result = self.judge.stored(entrant, case).unwrap_or_else(|fault| failed(fault.to_string()));
+            // The signal that stops us may have reached the program too.
+            go_on()?;
+            if is_lasting(&result) {
+                self.journal.record(key, &result)?;
+            }
+            result
+        };
+        (self.progress)(Event::Advance(1));
+        Ok(result)
+    }
+}
+
+fn go_on() -> Result<(), Fault> {
+    if interrupted() { Err(Fault::Interrupted) } else { Ok(()) }
+}
+
+/// Whether a result would be the same another time: not one that a broken problem or a full disk caused.
+fn is_lasting(result: &CaseResult) -> bool {
+    let met_full_disk = result.evidence.as_ref().is_some_and(|evidence| evidence.stderr.contains("No space left on"));
+    result.verdict != Verdict::JudgeError && !met_full_disk
+}

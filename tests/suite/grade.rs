@@ -1,0 +1,160 @@
+//! `assize grade`: who gets a row, what it says, and the gradebook's forms.
+
+use std::io::{Cursor, Write};
+
+use serde_json::Value;
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use crate::support::{Desk, Ran, need};
+
+pub const RIGHT: &str = "print(2 * int(input()))\n";
+
+/// Wrong on the case with this number, and right on the others.
+pub fn wrong_on(case: usize) -> String {
+    format!("n = int(input())\nprint(2 * n + (n == {case}))\n")
+}
+
+/// A desk with the problem `double`, whose cases are numbered from 1.
+pub fn desk_with(cases: usize) -> Desk {
+    let desk = Desk::new();
+    for n in 1..=cases {
+        desk.write(&format!("double/{n}.in"), format!("{n}\n"))
+            .write(&format!("double/{n}.ans"), format!("{}\n", 2 * n));
+    }
+    desk
+}
+
+/// `NAME VERDICT SCORE` for each submission.
+fn rows(report: &Value) -> Vec<String> {
+    let text = |value: &Value| value.as_str().unwrap().to_owned();
+    let row = |row: &Value| format!("{} {} {}", text(&row["name"]), text(&row["verdict"]), row["score"]);
+    report["submissions"].as_array().unwrap().iter().map(row).collect()
+}
+
+fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, content) in files {
+        zip.start_file(*name, SimpleFileOptions::default()).unwrap();
+        zip.write_all(content).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+#[test]
+fn nobody_vanishes_and_each_row_says_why() {
+    need!("python3");
+    let desk = desk_with(4);
+    desk.write("class/amy.py", RIGHT).write("class/bob/hw/main.py", wrong_on(1)).write("class/cat.hwp", "an essay");
+    desk.write("class/dan/.DS_Store", "").write("class/eve/one.py", RIGHT).write("class/eve/two.py", wrong_on(2));
+    desk.write("class/fay.py", "print(").write("class/gus.zip", "no zip").write("class/README.md", "# Homework");
+    std::os::unix::fs::symlink("amy.py", desk.path("class/hal.py")).unwrap();
+    let report = desk.run(&["grade", "double", "class", "--json"]).exits(0).json();
+    let zeros = ["cat.hwp", "dan", "eve", "fay.py", "gus.zip", "hal.py"].map(|name| format!("{name} CE 0.0"));
+    assert_eq!(rows(&report), [&["amy.py AC 100.0".into(), "bob WA 75.0".into()], &zeros[..]].concat());
+    let reasons = ["language", "empty", "two.py", "SyntaxError", "not a readable zip", "link"];
+    for (row, reason) in report["submissions"].as_array().unwrap()[2..].iter().zip(reasons) {
+        assert!(row["message"].as_str().unwrap().contains(reason), "no {reason} in {row}");
+    }
+    assert_eq!(report["submissions"][1]["cases"].as_array().unwrap().len(), 4);
+}
+
+#[test]
+fn a_course_sites_zip_is_read_with_its_korean_names_and_inner_zips() {
+    need!("python3");
+    let inner = zipped(&[("hw/main.py", wrong_on(1).as_bytes())]);
+    let mut zip = zipped(&[
+        ("과제/@@@@.py", RIGHT.as_bytes()),
+        ("과제/\u{1100}\u{1175}\u{11b7}_assignsubmission_file/hw.zip", &inner),
+        ("__MACOSX/과제/._a.py", b"litter"),
+    ]);
+    // One name becomes CP949, which its folder's name must then be too.
+    let (utf8, cp949) = ("과제/@@@@".as_bytes(), b"\xb0\xfa\xc1\xa6/\xc0\xcc\xbf\xb5\xc8\xf1");
+    while let Some(at) = zip.windows(utf8.len()).position(|bytes| bytes == utf8) {
+        zip[at..at + utf8.len()].copy_from_slice(cp949);
+    }
+    let report = desk_with(2).write("class.zip", zip).run(&["grade", "double", "class.zip", "--json"]).exits(0).json();
+    assert_eq!(rows(&report), ["과제/김_assignsubmission_file WA 50.0", "과제/이영희.py AC 100.0"]);
+}
+
+#[test]
+fn a_lone_file_cannot_use_a_neighbours() {
+    need!("gcc", "python3");
+    let desk = desk_with(1);
+    desk.write("class/amy.c", "#include <stdio.h>\nint main(void) { puts(\"2\"); }\n");
+    desk.write("class/bob.c", "#include \"amy.c\"\n").write("class/cat/main.c", "#include \"../amy.c\"\n");
+    desk.write("class/dan.py", RIGHT).write("class/eve.py", "import dan\n");
+    let report = desk.run(&["grade", "double", "class", "--json"]).exits(0).json();
+    assert_eq!(rows(&report), ["amy.c AC 100.0", "bob.c CE 0.0", "cat CE 0.0", "dan.py AC 100.0", "eve.py RTE 0.0"]);
+}
+
+#[test]
+fn a_problem_with_groups_is_scored_by_them() {
+    need!("python3");
+    let desk = Desk::new();
+    desk.write("p/problem.yaml", "problem_format_version: 2025-09\nname: P\ntype: scoring\nlimits:\n  time_limit: 2\n");
+    for (group, points, cases) in [("easy", 30, [1, 2]), ("hard", 70, [3, 4])] {
+        desk.write(&format!("p/data/secret/{group}/test_group.yaml"), format!("max_score: {points}\n"));
+        for n in cases {
+            desk.write(&format!("p/data/secret/{group}/{n}.in"), format!("{n}\n"));
+            desk.write(&format!("p/data/secret/{group}/{n}.ans"), format!("{}\n", 2 * n));
+        }
+    }
+    desk.write("class/amy.py", wrong_on(1)).write("class/bob.py", wrong_on(4)).write("class/cat.txt", "");
+    desk.run(&["grade", "p", "class", "--csv", "grades.csv"]).exits(0);
+    let sheet = desk.read("grades.csv");
+    for part in ["secret/easy,secret/hard,", "70,100,3,4,", ",0,70,WA,AC,AC,AC", ",30,0,AC,AC,AC,WA", "CE,0,100,0,4"] {
+        assert!(sheet.contains(part), "no {part} in {sheet}");
+    }
+}
+
+#[test]
+fn names_stay_text_in_every_report() {
+    need!("python3");
+    let desk = desk_with(2);
+    desk.write("class/=1+1<b>|\x1b[2J.py", wrong_on(2)).write("class/김철수.py", RIGHT);
+    let mut command = desk.command(&["grade", "double", "class", "--csv", "g.csv", "--junit", "g.xml"]);
+    let ran = Ran::of(command.env("GITHUB_STEP_SUMMARY", desk.path("summary.md")));
+    ran.exits(0).never_says("\x1b").says("=1+1<b>|\\x1b[2J.py  python").says("김철수.py           python");
+    assert_eq!(
+        desk.read("g.csv"),
+        "\u{feff}name,language,verdict,score,max_score,passed,total,reason,notes,1,2\r\n\
+         '=1+1<b>|\\x1b[2J.py,python,WA,50,100,1,2,wrong answer on 2,,AC,WA\r\n\
+         김철수.py,python,AC,100,100,2,2,,,AC,AC\r\n"
+    );
+    assert!(desk.read("g.xml").contains(r#"name="=1+1&lt;b&gt;|\x1b[2J.py" tests="2""#));
+    assert!(desk.read("summary.md").contains("| <code>&#61;1&#43;1&#60;b&#62;&#124;"));
+}
+
+#[test]
+fn the_problem_and_the_reports_are_not_taken_for_students() {
+    need!("python3");
+    let desk = desk_with(1);
+    desk.write("amy.py", RIGHT);
+    for _ in 0..2 {
+        let ran = desk.run(&["grade", "double", ".", "--csv", "g.csv", "--journal", "journal", "--json"]);
+        assert_eq!(rows(&ran.exits(0).json()), ["amy.py AC 100.0"]);
+    }
+}
+
+#[test]
+fn a_broken_checker_costs_no_student_points() {
+    need!("python3");
+    let desk = desk_with(1);
+    desk.write("class/amy.py", RIGHT).write("check.py", "import os\nos.abort()\n");
+    let ran =
+        desk.run(&["grade", "double", "class", "--checker", "check.py", "--checker-protocol", "testlib", "--json"]);
+    assert_eq!(rows(&ran.exits(2).says("no score for 1 submission").json()), ["amy.py JE null"]);
+}
+
+#[test]
+fn mistaken_arguments_are_explained() {
+    let desk = desk_with(1);
+    desk.write("class/amy.py", RIGHT).write("empty/.DS_Store", "");
+    desk.run(&["grade", "double", "class/amy.py"]).exits(2).says("assize judge");
+    desk.run(&["grade", "double", "empty"]).exits(2).says("empty holds no submissions");
+    desk.run(&["grade", "double", "nowhere"]).exits(2).says("cannot read nowhere");
+    desk.run(&["grade", "class", "double"]).exits(2).says("assize grade double class");
+    desk.run(&["grade", "double", "class", "--journal", "double/1.in"]).exits(2).says("not a grading journal");
+    desk.run(&["grade", "double", "class", "--jornal", "j"]).exits(2).says("'--journal'");
+}

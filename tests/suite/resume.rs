@@ -1,0 +1,115 @@
+//! The grading journal: a stopped run resumes, and only what has changed is judged again.
+
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use rand::rngs::ChaCha8Rng;
+use rand::{Rng, SeedableRng};
+use rustix::process::{Pid, Signal, kill_process};
+
+use crate::grade::{RIGHT, desk_with, wrong_on};
+use crate::support::{BINARY, Desk, Ran, need};
+
+const GRADE: [&str; 8] = ["grade", "double", "class", "--journal", "journal", "--csv", "grades.csv", "-j2"];
+const STUDENTS: usize = 6;
+const CASES: usize = 6;
+const RUNS: usize = STUDENTS * CASES;
+
+/// A class that has not been graded yet, and the gradebook that it should get.
+fn class() -> (Desk, String) {
+    let desk = desk_with(CASES);
+    for n in 0..STUDENTS {
+        desk.write(&format!("class/{n}.py"), format!("import time\ntime.sleep(0.03)\n{}", wrong_on(n)));
+    }
+    desk.run(&["grade", "double", "class", "--csv", "whole.csv"]).exits(0);
+    let whole = desk.read("whole.csv");
+    (desk, whole)
+}
+
+/// How many whole results the journal holds.
+fn recorded(desk: &Desk) -> usize {
+    let journal = std::fs::read(desk.path("journal")).unwrap_or_default();
+    let is_result =
+        |line: &&[u8]| serde_json::from_slice(line).is_ok_and(|line: serde_json::Value| line["key"].is_string());
+    journal.split(|byte| *byte == b'\n').filter(is_result).count()
+}
+
+/// Grades until the journal holds `results`, then sends `signal`. Gives the exit code.
+fn stop_at(desk: &Desk, results: usize, signal: Signal) -> Option<i32> {
+    let mut child = desk.command(&GRADE).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    while recorded(desk) < results {
+        assert_eq!(child.try_wait().unwrap(), None, "it ended before {results} results");
+        std::thread::sleep(Duration::from_millis(2));
+    }
+    kill_process(Pid::from_child(&child), signal).unwrap();
+    child.wait().unwrap().code()
+}
+
+/// Resumes, and expects the gradebook of an unbroken run with no run repeated.
+fn finish(desk: &Desk, whole: &str) {
+    let kept = recorded(desk);
+    assert!((1..RUNS).contains(&kept), "it was not stopped in mid-run: {kept} results");
+    desk.run(&GRADE).exits(0).says(&format!("{kept} of {RUNS} results came from the journal"));
+    assert_eq!((desk.read("grades.csv").as_str(), recorded(desk)), (whole, RUNS));
+}
+
+#[test]
+fn runs_killed_at_seeded_points_give_the_same_gradebook() {
+    need!("python3");
+    let (desk, whole) = class();
+    for seed in 0..3 {
+        let mut random = ChaCha8Rng::seed_from_u64(seed);
+        for _ in 0..3 {
+            let point = recorded(&desk) + 1 + random.next_u32() as usize % 6;
+            assert_eq!(stop_at(&desk, point, Signal::KILL), None, "seed {seed}");
+        }
+        finish(&desk, &whole);
+        std::fs::remove_file(desk.path("journal")).unwrap();
+    }
+}
+
+#[test]
+fn ctrl_c_records_no_run_that_it_cut_short() {
+    need!("python3");
+    let (desk, whole) = class();
+    assert_eq!(stop_at(&desk, 5, Signal::INT), Some(130));
+    assert!(!desk.path("grades.csv").exists());
+    finish(&desk, &whole);
+}
+
+#[test]
+fn a_journal_that_cannot_grow_stops_the_run_and_loses_nothing() {
+    need!("python3");
+    let (desk, whole) = class();
+    // A limit on the size of files makes a write fail part of the way through, as a full disk does.
+    let plain = desk.command(&GRADE);
+    let mut limited = Command::new("sh");
+    limited.args(["-c", r#"trap "" XFSZ; ulimit -S -f 6; exec "$@""#, "sh", BINARY]).args(GRADE);
+    limited.current_dir(desk.path("")).envs(plain.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    Ran::of(&mut limited).exits(2).says("cannot keep the journal").says("the same command");
+    finish(&desk, &whole);
+}
+
+#[test]
+fn only_what_changed_is_judged_again() {
+    need!("python3");
+    let desk = desk_with(3);
+    desk.write("class/amy.py", RIGHT).write("class/bob.py", wrong_on(1));
+    let grade = |flags: &[&str]| desk.run(&[&["grade", "double", "class"], flags].concat()).exits(0);
+    grade(&[]).never_says("journal").says("1 AC, 1 WA");
+    desk.write("class/amy.py", RIGHT);
+    grade(&[]).says("6 of 6 results").says("1 AC, 1 WA");
+    desk.write("class/bob.py", wrong_on(9));
+    grade(&[]).says("3 of 6 results").says("2 AC");
+    desk.write("double/2.ans", "5\n");
+    grade(&[]).says("4 of 6 results").says("2 WA");
+    desk.write("double/2.in", "0\n").write("double/4.in", "4\n").write("double/4.ans", "8\n");
+    grade(&[]).says("4 of 8 results");
+    for change in [["--time-limit", "3"], ["--memory-limit", "300"], ["--tolerance", "9"], ["--fresh", "-j1"]] {
+        grade(&change).never_says("journal");
+    }
+    for (checker, verdicts) in [("raise SystemExit(0)\n", "2 AC"), ("raise SystemExit(1)\n", "2 WA")] {
+        desk.write("check.py", checker);
+        grade(&["--checker", "check.py", "--checker-protocol", "testlib"]).never_says("journal").says(verdicts);
+    }
+}
