@@ -48,6 +48,7 @@ pub mod cli;
 
 pub use check::{Compare, Protocol};
 pub use generate::{Change, Drift, GenCase, GenError, GenOptions, GenResult, generate};
+pub use harden::{HardenOptions, HardenReport, Hole, Suspect, harden};
 pub use interrupt::interrupt;
 pub use judge::{CaseResult, Coverage, Evidence, GroupResult, Judge, JudgeReport, SubmissionResult};
 pub use limits::{Limits, Rules};

@@ -14,6 +14,7 @@ mod completions;
 mod doctor;
 mod generate;
 mod grade;
+mod harden;
 mod judge;
 mod list;
 mod man;
@@ -53,6 +54,7 @@ commands! {
     New => new,
     Gen => generate,
     Verify => verify,
+    Harden => harden,
     List => list,
     Grade => grade,
     Merge => merge,

@@ -60,6 +60,11 @@ impl Member {
 }
 
 impl Class {
+    /// Each member's name, and its code or why it has none.
+    pub(crate) fn sources(&self) -> impl Iterator<Item = (&str, Result<Source, BuildError>)> {
+        self.0.iter().map(|member| (member.name.as_str(), member.source()))
+    }
+
     pub(crate) fn find(path: &Path, search: &Search, languages: &Languages) -> Result<Self, ClassError> {
         if path.is_file() && !archive::is_zip(path) {
             return Err(ClassError::NotAClass(path.to_owned()));

@@ -1,3 +1,115 @@
 //! Measures how strong a problem's cases are, and strengthens them.
+//!
+//! Mutants of the accepted solutions go through the stored cases, the survivors are hunted, and the
+//! inputs that expose them become new cases. Every verdict comes from [`Judge`], and every input from
+//! [`Stress`]. The clock only ever cuts the work short: it never reorders it.
 
+mod chase;
+mod clock;
+mod cover;
+mod mend;
 mod mutate;
+mod pool;
+mod proof;
+mod result;
+mod sieve;
+
+use std::time::Duration;
+
+use chase::Chase;
+use clock::Clock;
+pub use result::{HardenReport, Hole, Suspect};
+use sieve::Sieve;
+
+use crate::generate::{GenError, require_writable};
+use crate::interrupt::interrupted;
+use crate::judge::{Judge, SCHEMA};
+use crate::program::{Fault, Source};
+use crate::progress::{Event, Progress};
+use crate::stress::Stress;
+
+/// The share of the whole time after which no further accepted solution is taken up.
+const PREPARING: f64 = 0.2;
+/// The share of the whole time for judging and hunting. The rest is for choosing cases and shrinking.
+const SEARCHING: f64 = 0.88;
+/// The share of the time left for searching that goes to judging, before the survivors get their turn.
+const JUDGING: f64 = 0.65;
+/// The share of the time left after searching that goes to choosing cases.
+const CHOOSING: f64 = 0.5;
+
+/// What [`harden`] tries, and for how long.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct HardenOptions {
+    /// Decides the order of the mutants, and the inputs.
+    pub seed: u64,
+    /// For the whole run.
+    pub time: Duration,
+    /// The most inputs on which one survivor is tried.
+    pub inputs: u64,
+    /// The most mutants to try, the likeliest to survive first.
+    pub mutants: Option<usize>,
+    /// Real submissions to try beside the mutants.
+    pub against: Vec<Source>,
+    /// Whether to store cases that reject all that were missed.
+    pub write: bool,
+}
+
+impl Default for HardenOptions {
+    fn default() -> Self {
+        let time = Duration::from_secs(180);
+        Self { seed: 0, time, inputs: 2000, mutants: None, against: Vec::new(), write: false }
+    }
+}
+
+/// Finds wrong programs that the problem's stored cases accept. A report that is `complete` depends only
+/// on the problem and the options.
+///
+/// # Errors
+/// If there is nothing to mutate or no generator, an accepted solution fails a stored case, or new cases
+/// cannot be written.
+pub fn harden(judge: &Judge, options: &HardenOptions, progress: Progress<'_>) -> Result<HardenReport, GenError> {
+    let whole = Clock::start(options.time);
+    let (preparing, searching) = (whole.share(PREPARING), whole.share(SEARCHING));
+    let problem = judge.problem();
+    problem.require_cases().map_err(|error| Fault::of("there is nothing to measure:", error.to_string()))?;
+    if options.write {
+        require_writable(problem)?;
+    }
+    progress(Event::Stage { label: "building the generators", total: None });
+    let stress = Stress::new(judge, options.seed)?;
+    let mut report = HardenReport::new(SCHEMA, judge, options.seed);
+    let originals = pool::originals(judge, &stress, preparing, &mut report, progress)?;
+    if originals.is_empty() && options.against.is_empty() {
+        let why: String = report.notes.iter().map(|note| format!("\n{note}")).collect();
+        let cause = format!("has no accepted solution to mutate: put one in submissions/accepted/, or pass --ref{why}");
+        return Err(Fault::of(&problem.name, cause).into());
+    }
+    let mut waiting = pool::contenders(&originals, options);
+
+    let (mut sieve, mut chase) = (Sieve::new(judge), Chase::new(judge, &stress, options.inputs));
+    // What hunting leaves of its time goes back to judging.
+    while !waiting.is_empty() && !searching.is_over() {
+        progress(Event::Stage { label: "judging mutants", total: Some(waiting.len() as u64) });
+        let survivors = sieve.sift(&mut waiting, [searching.share(JUDGING), searching], &mut report, progress)?;
+        chase.pursue(survivors, searching, &mut report.errors, progress)?;
+    }
+    let cases = mend::choose(judge, &chase.missed, &chase.finds, whole.share(CHOOSING), progress);
+    if interrupted() {
+        return Err(Fault::Interrupted.into());
+    }
+    report.needed = cases.len();
+    if options.write {
+        report.added = mend::store(problem, &cases)?;
+    }
+    report.untried = waiting.len();
+    report.complete &= waiting.is_empty() && chase.is_finished() && !whole.is_over();
+    report.idle = sieve.idle();
+    report.inputs = chase.undecided.iter().map(|survivor| survivor.next).min().unwrap_or_default();
+    report.survivors = chase.undecided.iter().map(|survivor| survivor.contender.describe()).collect();
+    report.survivors.sort();
+    report.holes = proof::holes(judge, &stress, chase.missed, whole, progress)?;
+    (report.missed, report.undecided) = (report.holes.len(), report.survivors.len());
+    report.seconds = whole.elapsed().as_secs_f64();
+    Ok(report)
+}

@@ -5,6 +5,7 @@ pub(crate) mod doctor;
 pub(crate) mod generate;
 pub(crate) mod gradebook;
 mod grid;
+pub(crate) mod harden;
 pub(crate) mod html;
 pub(crate) mod json;
 pub(crate) mod judge;

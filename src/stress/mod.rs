@@ -79,6 +79,16 @@ impl<'a> Stress<'a> {
         Ok(Self { judge, seed, warm: cold.warmed(), cold, kept, generator_varies: OnceLock::new() })
     }
 
+    /// How many inputs the stream has.
+    pub(crate) fn length(&self) -> u64 {
+        self.cold.length()
+    }
+
+    /// The input at `index`, which must be below the length, validated and answered.
+    pub(crate) fn case(&self, index: u64) -> Result<Case, Fault> {
+        self.cold.generated_case(index, self.cold.input(index)?)
+    }
+
     fn stream(&self, start: Start) -> &Stream {
         match start {
             Start::Cold => &self.cold,

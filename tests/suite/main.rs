@@ -5,9 +5,11 @@
 mod cli;
 mod generate;
 mod grade;
+mod harden;
 mod icpc;
 mod lookup;
 mod merge;
+mod new;
 mod page;
 mod plain;
 mod resume;

@@ -2,13 +2,25 @@
 
 use std::ops::Range;
 
-/// A family of languages that the mutator knows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A family of languages that the mutator knows, the quickest to run first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Dialect {
     /// C and C++.
     C,
     Java,
     Python,
+}
+
+impl Dialect {
+    /// The dialect of files with this extension.
+    pub(crate) fn of(extension: &str) -> Option<Self> {
+        match extension.to_ascii_lowercase().as_str() {
+            "c" | "cc" | "cpp" | "cxx" | "c++" => Some(Self::C),
+            "java" => Some(Self::Java),
+            "py" | "py3" => Some(Self::Python),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,0 +1,87 @@
+//! `assize harden`: wrong programs that the stored cases accept, and cases that reject them.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::flags::{JobFlags, RunFlags, ToolFlags};
+use super::{Console, Failure, Outcome, target};
+use crate::grade::{Class, Search};
+use crate::harden::{HardenOptions, harden};
+use crate::limits::parse_duration;
+use crate::random::fresh_seed;
+use crate::report;
+use crate::text::count;
+
+/// Find wrong programs that a problem's cases accept, and add cases that reject them
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  assize harden my-problem                     how strong are the cases?
+  assize harden my-problem --write             add the cases that are missing
+  assize harden homework --against class/      who passed only because the cases are weak?")]
+pub(super) struct Args {
+    /// A problem's folder or zip, or its name (see `assize list`)
+    problem: String,
+    /// Store a few cases, under found/, that reject every missed mutant
+    #[arg(long)]
+    write: bool,
+    /// Also try the submissions in this folder or zip, found as `assize grade` finds them
+    #[arg(long, value_name = "DIR")]
+    against: Option<PathBuf>,
+    /// Decides the order of the mutants, and the inputs [default: a new one, which is printed]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// How long the whole run may take [default: 3m]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    time: Option<Duration>,
+    /// The most inputs to try on each survivor
+    #[arg(long, value_name = "N", default_value_t = HardenOptions::default().inputs)]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=u32::MAX.into()))]
+    count: u64,
+    /// The most mutants to try, the likeliest to survive first [default: all]
+    #[arg(long, value_name = "N")]
+    mutants: Option<usize>,
+    #[command(flatten)]
+    job: JobFlags,
+    #[command(flatten)]
+    tools: ToolFlags,
+    #[command(flatten)]
+    run: RunFlags,
+}
+
+pub(super) fn run(args: Args, console: &Console) -> Result<Outcome, Failure> {
+    args.job.start(console)?;
+    let (problem, _) = target::load("harden", &args.problem, &[], None, &args.tools.over(args.run.settings()))?;
+    let judge = target::judge(problem, console)?;
+    let search = Search { ours: vec![judge.problem().root.clone()], ..Search::default() };
+    let find = |folder: &PathBuf| Class::find(folder, &search, judge.tools.workshop.languages());
+    let class = args.against.as_ref().map(find).transpose()?;
+    let mut options = HardenOptions {
+        seed: args.seed.unwrap_or_else(fresh_seed),
+        time: args.time.unwrap_or(HardenOptions::default().time),
+        inputs: args.count,
+        mutants: args.mutants,
+        against: Vec::new(),
+        write: args.write,
+    };
+    for (name, source) in class.iter().flat_map(Class::sources) {
+        match source {
+            Ok(source) => options.against.push(source),
+            Err(why) => console.note(format_args!("{name} is left out: {why}")),
+        }
+    }
+
+    let report = harden(&judge, &options, &|event| console.progress(event))?;
+    console.end_progress();
+    report.notes.iter().for_each(|note| console.note(note));
+    console.print(report::harden::terminal(&report));
+    report.errors.iter().for_each(|error| console.error(error));
+    if !report.complete {
+        console.note("the time ran out before all was tried, so another run may differ; --time gives it longer");
+    }
+    if report.needed > 0 && !args.write {
+        console.hint(format_args!("--write adds {} to reject what was missed", count(report.needed, "case")));
+    }
+    args.job.finish(console, &report, || report::harden::suites(&report))?;
+    Ok(if report.errors.is_empty() { Outcome::found_if(report.missed > 0) } else { Outcome::Unable })
+}

@@ -1,0 +1,108 @@
+//! What `harden` found: for the terminal, and as JUnit suites.
+
+use super::junit::{Status, Suite, Test};
+use super::style::{self, BAD, FAINT, GOOD, STRONG, paint};
+use super::summary::gist;
+use super::table::Table;
+use crate::harden::{HardenReport, Hole, Suspect};
+use crate::text::{clip, count, escape_line, excerpt};
+
+const COLUMNS: usize = 100;
+const INPUT_LINES: usize = 20;
+/// So much of a long line is shown before the change in it.
+const LEAD: usize = 60;
+const MOST_NAMES: usize = 100;
+
+/// Each hole, the counts, and a last line that sums it up.
+pub(crate) fn terminal(report: &HardenReport) -> String {
+    let mut text = String::new();
+    for (number, hole) in report.holes.iter().enumerate() {
+        let earlier = report.holes[..number].iter().position(|other| other.input == hole.input);
+        text += &show(number, hole, earlier);
+    }
+    let mut table = Table::new(&["", ">", ""]);
+    let undecided = format!("pass them, and {} each", count(report.inputs, "generated input"));
+    for (name, number, meaning) in [
+        ("caught", report.caught, "fail a stored case"),
+        ("missed", report.missed, "pass the stored cases, and are wrong"),
+        ("undecided", report.undecided, &undecided),
+        ("unviable", report.unviable, "do not compile"),
+        ("untried", report.untried, "did not fit into the time"),
+    ] {
+        if number > 0 || name == "missed" {
+            table.row([name.to_owned(), number.to_string(), paint(FAINT, meaning)]);
+        }
+    }
+    text += &table.render(2);
+    text += &names("stored cases that reject nothing new", &report.idle);
+    text += &names("added", &report.added);
+    text + "\n" + &last_line(report)
+}
+
+fn show(number: usize, hole: &Hole, same_input_as: Option<usize>) -> String {
+    let mut text = format!("{} {}\n", paint(BAD, format!("missed {}:", number + 1)), title(&hole.suspect));
+    text.extend(style::diff(&change(&hole.suspect)).lines().map(|line| format!("  {line}\n")));
+    text += &format!("  {} {}\n", style::verdict(hole.verdict), clip(&escape_line(gist(&hole.message)), COLUMNS));
+    text += &match same_input_as {
+        Some(earlier) => format!("  {} as for missed {}\n", paint(STRONG, "input"), earlier + 1),
+        None => style::block("input", &excerpt(&hole.input, INPUT_LINES, COLUMNS)),
+    };
+    text + "\n"
+}
+
+fn title(suspect: &Suspect) -> String {
+    escape_line(suspect.to_string())
+}
+
+/// The line before and after, cut so that the change is in view.
+fn change(suspect: &Suspect) -> String {
+    let (Some(before), Some(after)) = (&suspect.before, &suspect.after) else { return String::new() };
+    let hidden = before.chars().zip(after.chars()).take_while(|(a, b)| a == b).count().saturating_sub(LEAD);
+    let cut = |line: &str| {
+        let shown: String = (hidden > 0).then_some('…').into_iter().chain(line.chars().skip(hidden)).collect();
+        clip(&escape_line(shown), COLUMNS)
+    };
+    format!("- {}\n+ {}\n", cut(before), cut(after))
+}
+
+/// A list of names, wrapped.
+fn names(title: &str, names: &[String]) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    let more = (names.len() > MOST_NAMES).then(|| format!("and {} more", names.len() - MOST_NAMES));
+    for name in names.iter().take(MOST_NAMES).map(escape_line).chain(more) {
+        match lines.last_mut().filter(|line| line.len() + name.len() < COLUMNS) {
+            Some(line) => line.extend([" ", &name]),
+            None => lines.push(name),
+        }
+    }
+    if lines.is_empty() { String::new() } else { format!("\n{}", style::block(title, &lines.join("\n"))) }
+}
+
+fn last_line(report: &HardenReport) -> String {
+    let wrong = count(report.caught + report.missed, "wrong program");
+    let (style, words) = match (report.missed, report.added.len()) {
+        (0, _) => (GOOD, format!("no hole found; the cases reject {wrong}")),
+        (missed, 0) => (BAD, format!("the cases accept {missed} of {wrong}")),
+        (missed, added) => {
+            (BAD, format!("the cases accepted {missed} of {wrong}; added {} to reject them", count(added, "case")))
+        }
+    };
+    let facts = format!("(seed {}, {:.0} s)", report.seed, report.seconds);
+    format!("{} {words} {}\n", paint(style, format!("{}:", escape_line(&report.problem))), paint(FAINT, facts))
+}
+
+/// One suite: a failure for each hole, and a skipped test for each undecided mutant.
+pub(crate) fn suites(report: &HardenReport) -> Vec<Suite> {
+    let caught = Test::new(format!("{} caught", count(report.caught, "mutant")), Status::Passed, "");
+    let missed = report.holes.iter().map(|hole| Test {
+        detail: format!("{}input:\n{}", change(&hole.suspect), excerpt(&hole.input, INPUT_LINES, COLUMNS)),
+        ..Test::new(hole.suspect.to_string(), Status::Failed, format!("passes the cases; {}", gist(&hole.message)))
+    });
+    let undecided = report.survivors.iter().map(|suspect| Test {
+        detail: change(suspect),
+        ..Test::new(suspect.to_string(), Status::Skipped, "passes every input that was tried")
+    });
+    let errors = report.errors.iter().map(|error| Test::new("the problem's programs", Status::Error, error));
+    let tests = [caught].into_iter().chain(missed).chain(undecided).chain(errors).collect();
+    vec![Suite { name: report.problem.clone(), tests }]
+}

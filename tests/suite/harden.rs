@@ -1,0 +1,117 @@
+//! `assize harden`.
+
+use serde_json::{Value, json};
+
+use crate::support::{Desk, Ran, need};
+
+/// Prints the largest of its numbers.
+const LARGEST: &str = "numbers = list(map(int, input().split()))
+best = numbers[0]
+for number in numbers:
+    if number > best:
+        best = number
+print(best)
+";
+
+/// A folder `p` whose one case has its largest number first.
+fn weak() -> Desk {
+    let desk = Desk::new();
+    let generator = "import random, sys\nr = random.Random(sys.argv[1])\nprint(*(r.randint(0, 9) for _ in range(5)))\n";
+    desk.write("p/correct.py", LARGEST).write("p/gen.py", generator);
+    desk.write("p/validator.py", "numbers = input().split()\nassert numbers and all(n.isdigit() for n in numbers)\n");
+    desk.write("p/1.in", "9 3\n").write("p/1.ans", "9\n");
+    desk
+}
+
+fn harden(desk: &Desk, more: &[&str]) -> Ran {
+    desk.run(&[&["harden", "p", "--seed", "1", "--count", "12"], more].concat())
+}
+
+fn changes(list: &Value) -> Vec<&str> {
+    list.as_array().unwrap().iter().map(|suspect| suspect["after"].as_str().unwrap_or("unchanged")).collect()
+}
+
+#[test]
+fn holes_are_true_and_the_written_cases_close_them_for_good() {
+    need!("python3");
+    let desk = weak();
+    desk.write("p/recipe.toml", "[[case]]\nname = '1'\ninput = '9 3'\n").write("p/found/01.ans", "mine");
+    let report = harden(&desk, &["--json", "--write"]).exits(1).json();
+    assert_eq!(changes(&report["holes"]), ["if False:", "pass"]);
+    assert_eq!(changes(&report["survivors"]), ["best = numbers[1]", "if number >= best:"]);
+    assert_eq!(json!([report["caught"], report["missed"], report["undecided"]]), json!([2, 2, 2]));
+    assert_eq!(report["added"], json!(["found/02"]));
+    assert_eq!(desk.read("p/found/01.ans"), "mine");
+
+    let hole = &report["holes"][0];
+    let text = |key: &str| hole[key].as_str().unwrap();
+    assert_eq!([text("input"), text("expected")], ["0 1\n", "1\n"]);
+    desk.write("mutant.py", LARGEST.replace(text("before"), text("after")));
+    desk.run(&["gen", "p", "--prune"]).exits(0);
+    desk.run(&["judge", "p", "mutant.py"]).exits(1).says("wrong answer on found/02");
+    assert_eq!(harden(&desk, &["--json", "--write"]).exits(0).json()["added"], json!([]));
+}
+
+#[test]
+fn a_seed_gives_one_report_at_any_job_count_and_nothing_is_written_unasked() {
+    need!("python3");
+    let desk = weak();
+    desk.write("p/2.in", "5\n").write("p/2.ans", "5\n").write("p/3.in", "9 3\n").write("p/3.ans", "9\n");
+    let [one, three] = ["1", "3"].map(|jobs| {
+        let mut report = harden(&desk, &["--json", "-j", jobs]).exits(1).json();
+        report["seconds"].take();
+        report
+    });
+    assert_eq!(one, three);
+    assert_eq!(json!([one["complete"], one["idle"]]), json!([true, ["3"]]));
+    harden(&desk, &["--junit", "r.xml"])
+        .exits(1)
+        .says("correct.py:4:8 (branch dropped)\n  - if number > best:\n  + if False:\n")
+        .says("--write adds 1 case");
+    assert!(desk.read("r.xml").contains("failures=\"2\""));
+    assert!(!desk.path("p/found").exists());
+}
+
+#[test]
+fn real_submissions_that_pass_by_luck_are_named() {
+    need!("python3");
+    let desk = weak();
+    desk.write("class/amy.py", LARGEST).write("class/bob.py", "print(input()[0])").write("class/cat.py", "print(0)");
+    let report = harden(&desk, &["--against", "class", "--mutants", "0", "--json"]).exits(1).json();
+    let found = json!([report["caught"], report["holes"][0]["name"], report["survivors"][0]["name"]]);
+    assert_eq!(found, json!([1, "bob.py", "amy.py"]));
+}
+
+#[test]
+fn an_accepted_solution_must_pass_and_its_own_mistake_is_not_put_on_its_mutants() {
+    need!("python3");
+    let desk = weak();
+    desk.write("p/brute.py", LARGEST).write("p/correct.py", "print(0)");
+    harden(&desk, &[]).exits(2).says("correct.py must pass first, but gets WA on 1");
+    desk.write("p/correct.py", LARGEST.replace("in numbers", "in numbers[:2]"));
+    assert_eq!(changes(&harden(&desk, &["--json"]).exits(1).json()["holes"]), ["unchanged"]);
+}
+
+#[test]
+fn an_endless_loop_is_caught_without_waiting_for_the_time_limit() {
+    need!("gcc");
+    let desk = Desk::new();
+    let digits = "#include <stdio.h>\nint main(void) {\n  volatile int n, d;\n  scanf(\"%d %d\", &n, &d);\n  \
+        while (n) { n /= 10; d++; }\n  printf(\"%d\\n\", d);\n  return 0;\n}\n";
+    desk.write("p/correct.c", digits).write("p/1.in", "100 0\n").write("p/1.ans", "3\n");
+    desk.write("p/gen.c", "#include <stdio.h>\nint main(int n, char **v) { printf(\"%s 0\\n\", v[1]); }\n");
+    // Were the limit not scaled, the whole budget would go to one run.
+    let report = harden(&desk, &["--time-limit", "1000", "--json"]).json();
+    assert_eq!(json!([report["complete"], changes(&report["holes"])]), json!([true, ["while (n) { n /= 9; d++; }"]]));
+}
+
+#[test]
+fn what_is_missing_or_broken_is_named() {
+    need!("python3");
+    let desk = weak();
+    desk.run(&["harden", "lights-out", "--write"]).exits(2).says("assize gen lights-out --out DIR");
+    desk.write("p/gen.py", "print('x')");
+    harden(&desk, &[]).exits(2).says("gen.py made an invalid input");
+    std::fs::remove_file(desk.path("p/gen.py")).unwrap();
+    harden(&desk, &[]).exits(2).says("has no generator");
+}
