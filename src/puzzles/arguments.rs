@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::text::{escape_line, suggest};
+use crate::text::{escape_line, unknown};
 
 /// Arguments whose keys are known and given once each.
 pub(super) struct Arguments<'a>(Vec<(&'a str, &'a str)>);
@@ -61,12 +61,6 @@ impl<'a> Arguments<'a> {
     }
 }
 
-/// The message for a `kind` of name that is none of `known`.
-pub(super) fn unknown(kind: &str, typed: &str, known: &[&str]) -> String {
-    let hint = suggest(typed, known.iter().copied()).map(|name| format!("; did you mean `{name}`?"));
-    format!("unknown {kind} `{}` (known: {}){}", escape_line(typed), known.join(", "), hint.unwrap_or_default())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -85,7 +79,7 @@ mod tests {
     fn a_wrong_argument_is_named() {
         for (line, message) in [
             ("7", "expected key=value, found `7`"),
-            ("szie=7", "unknown argument `szie` (known: size, people); did you mean `size`?"),
+            ("szie=7", "unknown argument `szie`; did you mean `size`?"),
             ("size=5 size=6", "`size` is given twice"),
             ("size=11", "`size` takes a number or a range within 4..10, found `11`"),
             ("size=9..5", "`size` takes a number or a range within 4..10, found `9..5`"),

@@ -7,8 +7,10 @@ mod stairs;
 #[cfg(test)]
 mod tests;
 mod thin;
+mod workload;
 
 pub(crate) use reader::LARGEST_INPUT;
+pub use workload::Workload;
 
 use crate::random::Random;
 use crate::shrink::Search;

@@ -2,6 +2,9 @@
 
 use super::board::{Board, LONGEST_SIDE};
 
+/// All the ways to press this many columns are tried together, by a few vector instructions.
+const LEFT_COLUMNS: usize = 6;
+
 /// What comes of pressing a first row, and then each cell that has a lit one above it.
 pub(super) struct Chase {
     pub(super) presses: usize,
@@ -21,21 +24,29 @@ pub(super) fn chase(board: &Board, first_row: u32) -> Chase {
 
 /// The fewest presses that darken `board`.
 pub(super) fn fewest(board: &Board) -> Option<usize> {
-    // In Gray code order each first row differs from the last by one press, which changes the
-    // residue by what that press alone leaves on a dark board.
-    let dark = Board::empty(board.shape);
+    // A press in the first row changes the residue by what it alone leaves on a dark board.
+    let (dark, width) = (Board::empty(board.shape), board.shape.width);
     let mut changes = [0; LONGEST_SIDE + 1];
-    for (column, change) in changes[..board.shape.width].iter_mut().enumerate() {
+    for (column, change) in changes[..width].iter_mut().enumerate() {
         *change = chase(&dark, 1 << column).residue;
     }
+    let left = width.min(LEFT_COLUMNS);
+    let mut by_left = [0; 1 << LEFT_COLUMNS];
+    let by_left = &mut by_left[..1 << left];
+    for presses in 1..by_left.len() {
+        by_left[presses] = by_left[presses & (presses - 1)] ^ changes[presses.trailing_zeros() as usize];
+    }
+
+    // The other columns go in Gray code order, in which each step makes or undoes one press.
     let mut residue = chase(board, 0).residue;
     let mut fewest = None;
-    for step in 0..1_u32 << board.shape.width {
-        if residue == 0 {
-            let presses = chase(board, step ^ step >> 1).presses;
-            fewest = Some(presses.min(fewest.unwrap_or(presses)));
+    for step in 0..1_u32 << (width - left) {
+        if by_left.contains(&residue) {
+            let rest = (step ^ step >> 1) << left;
+            let cancelling = (0..).zip(&*by_left).filter(|(_, change)| **change == residue);
+            fewest = cancelling.map(|(presses, _)| chase(board, rest | presses).presses).chain(fewest).min();
         }
-        residue ^= changes[step.trailing_ones() as usize];
+        residue ^= changes[left + step.trailing_ones() as usize];
     }
     fewest
 }

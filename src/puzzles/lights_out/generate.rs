@@ -8,7 +8,8 @@ use std::ops::RangeInclusive;
 use super::board::{Board, Shape};
 use super::format::Format;
 use super::gauss;
-use crate::puzzles::arguments::{Arguments, unknown};
+use crate::puzzles::arguments::Arguments;
+use crate::text::unknown;
 use crate::random::Random;
 
 /// Boards to draw before giving up on a property. The rarest shows in about one of twenty.

@@ -1,9 +1,20 @@
 //! Files of maps for recipes and for stress.
 
+use std::iter::repeat_with;
+use std::ops::RangeInclusive;
+
+use super::{bitmask, matching};
 use super::layout::{self, Bounds, LAYOUTS};
-use super::map::{LENGTHS, MAPS, Map, PEOPLE, SIZES};
-use crate::puzzles::arguments::{Arguments, unknown};
+use super::map::{LENGTHS, MAPS, MOST_PEOPLE, Map, PEOPLE, SIZES};
+use crate::puzzles::arguments::Arguments;
+use crate::text::unknown;
 use crate::random::Random;
+
+/// The minutes that queues can add to an answer: ten people on one stair make three batches wait.
+const QUEUEING: RangeInclusive<usize> = 0..=3 * *LENGTHS.end();
+
+/// Maps to draw before giving up on one that is wanted.
+const ATTEMPTS: usize = 2000;
 
 pub(super) fn names() -> Vec<&'static str> {
     LAYOUTS.iter().map(|(name, _)| *name).chain(["mixed"]).collect()
@@ -14,19 +25,27 @@ pub(super) fn named(name: &str, args: &[String], random: &mut Random) -> Result<
     if !names().contains(&name) {
         return Err(unknown("generator", name, &names()));
     }
-    let arguments = Arguments::new(args, &["maps", "size", "people", "length"])?;
+    let arguments = Arguments::new(args, &["maps", "size", "people", "length", "queueing", "plans"])?;
     let count = arguments.range("maps", MAPS)?.map_or(*MAPS.end(), |counts| random.range(counts));
     let bounds = Bounds {
         size: arguments.range_or_all("size", SIZES)?,
         people: arguments.range_or_all("people", PEOPLE)?,
         length: arguments.range_or_all("length", LENGTHS)?,
     };
+    let queueing = arguments.range_or_all("queueing", QUEUEING)?;
+    let plans = arguments.range("plans", 1..=1 << MOST_PEOPLE)?;
+    let is_wanted = |map: &Map| {
+        let answer = matching::earliest(map);
+        queueing.contains(&(answer - matching::without_queues(map)))
+            && plans.as_ref().is_none_or(|plans| plans.contains(&bitmask::plans(map, answer)))
+    };
     let layout = LAYOUTS.iter().find(|(known, _)| *known == name);
-    let map = |_| match layout {
+    let mut draw = || match layout {
         Some((_, layout)) => layout.draw(&bounds, random),
         None => layout::any(&bounds, random),
     };
-    Ok((0..count).map(map).collect())
+    let maps: Option<_> = (0..count).map(|_| repeat_with(&mut draw).take(ATTEMPTS).find(is_wanted)).collect();
+    maps.ok_or_else(|| format!("found no map with that `queueing` and `plans` among {ATTEMPTS}; widen a range"))
 }
 
 /// The maps of one input for stress.

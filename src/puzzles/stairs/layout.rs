@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::map::{Cell, LENGTHS, Map, PEOPLE, SIZES, Stair, cells, distance};
+use super::map::{CAPACITY, Cell, LENGTHS, Map, PEOPLE, SIZES, Stair, cells, distance};
 use crate::random::Random;
 
 /// What a map may be like.
@@ -30,17 +30,20 @@ pub(super) enum Layout {
     Ties,
     /// People who reach one stair about when those ahead leave it.
     Waves,
+    /// A group of any size around each stair, with the stairs far apart.
+    Camps,
     /// Both stairs at one corner, and people at the opposite one.
     Corners,
 }
 
 /// Every layout, by the name of its generator.
-pub(super) const LAYOUTS: [(&str, Layout); 6] = [
+pub(super) const LAYOUTS: [(&str, Layout); 7] = [
     ("uniform", Layout::Uniform),
     ("crowd", Layout::Crowd),
     ("lopsided", Layout::Lopsided),
     ("ties", Layout::Ties),
     ("waves", Layout::Waves),
+    ("camps", Layout::Camps),
     ("corners", Layout::Corners),
 ];
 
@@ -55,7 +58,12 @@ impl Layout {
         let (size, people) = (number(bounds.size.clone()), number(bounds.people.clone()));
         let mut lengths = [number(bounds.length.clone()), number(bounds.length.clone())];
         match self {
-            Self::Lopsided | Self::Waves => lengths = [lengths[0].min(lengths[1]), lengths[0].max(lengths[1])],
+            Self::Lopsided => lengths.sort_unstable(),
+            // Only a short stair has room on the map for several waves, and only a long one keeps them there.
+            Self::Waves => {
+                let third = number(bounds.length.clone());
+                lengths = [lengths[0].min(lengths[1]).min(third), lengths[0].max(lengths[1]).max(third)];
+            }
             Self::Ties if random.chance(1, 2) => lengths[1] = lengths[0],
             _ => {}
         }
@@ -63,28 +71,29 @@ impl Layout {
         let mut floor = Floor { free: cells(size).collect(), blur: *random.pick(&[1, 1, 2, 4]), random };
         let spot = *floor.random.pick(&floor.free);
         let corner = (floor.random.below(2) * (size - 1), floor.random.below(2) * (size - 1));
+        let near = |to: Cell| move |cell| distance(cell, to);
         let away_from = |from: Cell| move |cell| 2 * size - distance(cell, from);
         let first = match self {
-            Self::Corners => floor.take(1, |cell| distance(cell, corner))[0],
+            Self::Corners | Self::Camps => floor.take(1, near(corner))[0],
             _ => floor.take(1, |_| 0)[0],
         };
         let second = match self {
-            Self::Corners => floor.take(1, |cell| distance(cell, corner))[0],
-            Self::Lopsided | Self::Waves => floor.take(1, away_from(first))[0],
+            Self::Corners => floor.take(1, near(corner))[0],
+            Self::Lopsided | Self::Waves | Self::Camps => floor.take(1, away_from(first))[0],
             _ => floor.take(1, |_| 0)[0],
         };
         let people = match self {
             Self::Uniform => floor.take(people, |_| 0),
-            Self::Crowd => floor.take(people, |cell| distance(cell, spot)),
-            Self::Lopsided => floor.take(people, |cell| distance(cell, first)),
+            Self::Crowd => floor.take(people, near(spot)),
+            Self::Lopsided => floor.take(people, near(first)),
             Self::Ties => {
                 let [one, other] = if floor.random.chance(1, 2) { lengths } else { [0, 0] };
                 floor.take(people, |cell| (distance(cell, first) + one).abs_diff(distance(cell, second) + other))
             }
-            Self::Waves => {
-                let (front, gap) = (floor.random.range(1..=3), lengths[0] - floor.random.below(2));
-                let off_beat = |cell| distance(cell, first).abs_diff(front) % gap;
-                floor.take(people, |cell| 2 * off_beat(cell) + distance(cell, first) / (2 * gap + front))
+            Self::Waves => floor.waves(people, Stair { at: first, length: lengths[0] }, second),
+            Self::Camps => {
+                let some = floor.random.range(0..=people);
+                [floor.take(some, near(first)), floor.take(people - some, near(second))].concat()
             }
             Self::Corners => floor.take(people, away_from(corner)),
         };
@@ -110,6 +119,21 @@ struct Floor<'a> {
 }
 
 impl Floor<'_> {
+    /// Places `count` people so that each reaches `stair` about when the one three ahead is down,
+    /// and keeps them away from the `other` stair.
+    fn waves(&mut self, count: usize, stair: Stair, other: Cell) -> Vec<Cell> {
+        let mut people: Vec<Cell> = Vec::new();
+        for place in 0..count {
+            let walk = match place.checked_sub(CAPACITY) {
+                Some(ahead) => distance(people[ahead], stair.at) + stair.length + 1 - self.random.below(4),
+                None => self.random.range(1..=2),
+            };
+            let nearness = |cell| 2 * SIZES.end() - distance(cell, other);
+            people.extend(self.take(1, |cell| 8 * distance(cell, stair.at).abs_diff(walk) + nearness(cell)));
+        }
+        people
+    }
+
     /// Takes the `count` cheapest cells, breaking ties at random.
     fn take(&mut self, count: usize, cost: impl Fn(Cell) -> usize) -> Vec<Cell> {
         const GRAIN: usize = 1 << 10;
