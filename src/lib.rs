@@ -55,6 +55,8 @@ pub use limits::{Limits, Rules};
 pub use problem::{LoadError, Problem, Settings};
 pub use program::{Fault, Source};
 pub use progress::{Event, Progress};
+#[doc(hidden)]
+pub use puzzles::Workload;
 pub use sandbox::Isolation;
 pub use shard::{Shard, Stamp};
 pub use stress::{Budget, Counterexample, Finding, Reduction, Stress, StressReport, Tested};

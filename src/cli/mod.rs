@@ -20,6 +20,7 @@ mod list;
 mod man;
 mod merge;
 mod new;
+mod solve;
 mod stress;
 mod verify;
 
@@ -58,6 +59,7 @@ commands! {
     List => list,
     Grade => grade,
     Merge => merge,
+    Solve => solve,
     Doctor => doctor,
     Completions => completions,
     Man => man,

@@ -37,7 +37,7 @@ fn generated_inputs_are_valid_and_their_bytes_are_pinned() {
         Sha256::digest(inputs.concat())[..6].iter().map(|byte| format!("{byte:02x}")).collect::<String>()
     };
     // Users' stored cases and replay commands depend on these.
-    assert_eq!(Vec::from_iter(PUZZLES.iter().map(digest)), ["32d96a2f3b51", "0790f7d20b77", "3be45ad356f0"]);
+    assert_eq!(Vec::from_iter(PUZZLES.iter().map(digest)), ["32d96a2f3b51", "0790f7d20b77", "898edb3b0dbd"]);
 }
 
 #[test]

@@ -13,6 +13,7 @@ mod new;
 mod page;
 mod plain;
 mod resume;
+mod solve;
 mod support;
 mod testcase_ac;
 mod verify;

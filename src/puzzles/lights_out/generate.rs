@@ -9,8 +9,8 @@ use super::board::{Board, Shape};
 use super::format::Format;
 use super::gauss;
 use crate::puzzles::arguments::Arguments;
-use crate::text::unknown;
 use crate::random::Random;
+use crate::text::unknown;
 
 /// Boards to draw before giving up on a property. The rarest shows in about one of twenty.
 const ATTEMPTS: usize = 2000;

@@ -14,7 +14,8 @@ pub(super) fn earliest(map: &Map) -> usize {
 /// How many assignments have everyone down by `deadline`.
 pub(super) fn plans(map: &Map, deadline: usize) -> usize {
     let [first, second] = map.stairs.map(|stair| Line::new(map, stair));
-    let is_in_time = |group: &u32| first.finish(*group, deadline + 1).and_then(|_| second.finish(!group, deadline + 1)).is_some();
+    let is_in_time =
+        |group: &u32| first.finish(*group, deadline + 1).and_then(|_| second.finish(!group, deadline + 1)).is_some();
     (0..1 << map.people.len()).filter(is_in_time).count()
 }
 

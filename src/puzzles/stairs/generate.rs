@@ -3,12 +3,12 @@
 use std::iter::repeat_with;
 use std::ops::RangeInclusive;
 
-use super::{bitmask, matching};
 use super::layout::{self, Bounds, LAYOUTS};
 use super::map::{LENGTHS, MAPS, MOST_PEOPLE, Map, PEOPLE, SIZES};
+use super::{bitmask, matching};
 use crate::puzzles::arguments::Arguments;
-use crate::text::unknown;
 use crate::random::Random;
+use crate::text::unknown;
 
 /// The minutes that queues can add to an answer: ten people on one stair make three batches wait.
 const QUEUEING: RangeInclusive<usize> = 0..=3 * *LENGTHS.end();

@@ -53,6 +53,6 @@ pub(super) fn nudged(map: &Map) -> Vec<Map> {
 }
 
 /// Each of `maps` with other lengths or a nudge, which may bring back a failure that a move lost.
-pub(super) fn adjusted(maps: &[Map]) -> Vec<Map> {
-    maps.iter().flat_map(|map| [relengthened(map), nudged(map)]).flatten().collect()
+pub(super) fn adjusted<'a>(maps: impl IntoIterator<Item = &'a Map>) -> Vec<Map> {
+    maps.into_iter().flat_map(|map| [relengthened(map), nudged(map)]).flatten().collect()
 }

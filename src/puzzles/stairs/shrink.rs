@@ -7,9 +7,14 @@ use crate::puzzles::thin::thin;
 use crate::random::Random;
 use crate::shrink::{Probe, Search};
 
-/// New maps to try for each way of being smaller. Fifty go into one run of the program, so ten runs
-/// find what one map in a hundred shows.
+/// New maps to try for each way of being smaller. Fifty go into one run of the program.
 const FRESH_MAPS: usize = 500;
+
+/// The most assignments in such a set of maps: a slow program plays out about 5,000 in a second.
+const FRESH_PLANS: usize = 1 << 14;
+
+/// Of the ways to narrow a map, so many are also tried with a second change.
+const ADJUSTED_NARROWINGS: usize = 4;
 
 /// Offers `search` smaller files than `maps` until none fails.
 pub(super) fn shrink(mut maps: Vec<Map>, search: &mut Search<'_>) {
@@ -17,8 +22,7 @@ pub(super) fn shrink(mut maps: Vec<Map>, search: &mut Search<'_>) {
         maps = thin(maps, |rest| search.accepts(&format::write(rest)));
         let before = maps.clone();
         for index in 0..maps.len() {
-            let mut shrinker = Shrinker { maps: &mut maps, index, search };
-            while shrinker.step() {}
+            Shrinker { maps: &mut maps, index, search }.pass();
         }
         if maps == before {
             return;
@@ -32,20 +36,19 @@ fn size(map: &Map) -> [usize; 4] {
     [map.people.len(), map.size, map.stairs.iter().map(|stair| stair.length).sum(), walking.sum()]
 }
 
-/// Maps that owe nothing to `map` but are smaller, for when no move leads on from it.
-fn fresh(map: &Map) -> Vec<Map> {
-    let [people, size, lengths, _] = size(map);
-    let alike = Bounds { people: people..=people, size: size..=size, length: LENGTHS };
-    let all = [
-        Bounds { people: (people - 1).max(1)..=people - 1, ..Bounds::WIDEST },
-        Bounds { people: 1..=people.saturating_sub(2), ..Bounds::WIDEST },
-        Bounds { size: *SIZES.start()..=size - 1, ..alike.clone() },
-        Bounds { length: *LENGTHS.start()..=(lengths - 1) / 2, ..alike },
-    ];
-    let all =
-        all.iter().filter(|bounds| !(bounds.people.is_empty() || bounds.size.is_empty() || bounds.length.is_empty()));
-    let mut random = Random::for_input(people as u64, size as u64);
-    all.flat_map(|bounds| [bounds; FRESH_MAPS]).map(|bounds| layout::any(bounds, &mut random)).collect()
+/// Maps within `bounds`, for when no move leads on. They are the same each time, so that the search
+/// remembers them.
+fn fresh(bounds: &Bounds) -> Vec<Map> {
+    if bounds.people.is_empty() || bounds.size.is_empty() || bounds.length.is_empty() {
+        return Vec::new();
+    }
+    let mut random = Random::for_input(0, 0);
+    (0..FRESH_MAPS.min(FRESH_PLANS >> bounds.people.end())).map(|_| layout::any(bounds, &mut random)).collect()
+}
+
+/// The bounds of maps with the people and the size of `map`.
+fn alike(map: &Map) -> Bounds {
+    Bounds { people: map.people.len()..=map.people.len(), size: map.size..=map.size, length: LENGTHS }
 }
 
 /// The shrinking of one map of a file, while the others stay as they are.
@@ -56,43 +59,57 @@ struct Shrinker<'a, 'test> {
 }
 
 impl Shrinker<'_, '_> {
-    /// Makes the map smaller, by the cheapest kind of move that does.
-    fn step(&mut self) -> bool {
-        let map = &self.maps[self.index].clone();
-        let (fewer, narrower) = (moves::without_one(map), moves::narrower(map));
-        self.offer([&fewer[..], &narrower].concat())
-            || self.offer(moves::adjusted(std::slice::from_ref(map)))
-            || (self.maps.len() == 1
-                && (self.offer(moves::adjusted(&fewer))
-                    || self.offer(fresh(map))
-                    || self.offer(moves::adjusted(&distinct(narrower)))
-                    || self.offer(moves::relengthened(map).iter().flat_map(moves::nudged).collect())))
+    /// Lowers each measure of the map in turn, so that a search that is cut short has done what matters most.
+    fn pass(&mut self) {
+        self.repeat(&[
+            moves::without_one,
+            |map| moves::adjusted(&moves::without_one(map)),
+            |map| fresh(&Bounds { people: 1..=map.people.len().saturating_sub(2), ..Bounds::WIDEST }),
+            |map| fresh(&Bounds { people: (map.people.len() - 1).max(1)..=map.people.len() - 1, ..Bounds::WIDEST }),
+        ]);
+        self.repeat(&[
+            moves::narrower,
+            |map| fresh(&Bounds { size: *SIZES.start()..=map.size - 1, ..alike(map) }),
+            |map| moves::adjusted(distinct(moves::narrower(map)).iter().take(ADJUSTED_NARROWINGS)),
+        ]);
+        self.repeat(&[
+            moves::relengthened,
+            |map| fresh(&Bounds { length: *LENGTHS.start()..=(size(map)[2] - 1) / 2, ..alike(map) }),
+            |map| moves::relengthened(map).iter().filter(|to| size(to) < size(map)).flat_map(moves::nudged).collect(),
+        ]);
+        self.repeat(&[moves::nudged]);
+    }
+
+    /// Makes the earliest of `moves` that helps, until none does. All but the first offer hundreds of
+    /// candidates, which only a file of one map can try in batches.
+    fn repeat(&mut self, moves: &[fn(&Map) -> Vec<Map>]) {
+        let (moves, together) = if self.maps.len() == 1 { (moves, *MAPS.end()) } else { (&moves[..1], 1) };
+        while !self.search.is_over() && moves.iter().any(|make| self.offer(make(&self.maps[self.index]), together)) {}
     }
 
     /// Keeps the smallest of `candidates` that is smaller than the map and fails in its place.
-    fn offer(&mut self, mut candidates: Vec<Map>) -> bool {
+    fn offer(&mut self, mut candidates: Vec<Map>, together: usize) -> bool {
         let bound = size(&self.maps[self.index]);
         candidates.retain(|candidate| size(candidate) < bound);
-        let together = if self.maps.len() == 1 { *MAPS.end() } else { 1 };
         distinct(candidates).chunks(together).any(|batch| self.keep_first(batch))
     }
 
     /// Finds the first map of `batch` that fails by halving, since one run answers for all of them.
-    fn keep_first(&mut self, batch: &[Map]) -> bool {
-        if self.search.is_over() {
+    fn keep_first(&mut self, mut batch: &[Map]) -> bool {
+        if batch.len() > 1 && self.search.peek(&format::write(batch)) != Probe::Fails {
             return false;
         }
-        if let [candidate] = batch {
-            let mut file = self.maps.to_vec();
-            file[self.index] = candidate.clone();
-            let fails = self.search.accepts(&format::write(&file));
-            if fails {
-                self.maps.swap_with_slice(&mut file);
-            }
-            return fails;
+        while batch.len() > 1 {
+            let (front, back) = batch.split_at(batch.len() / 2);
+            batch = if self.search.peek(&format::write(front)) == Probe::Fails { front } else { back };
         }
-        let (front, back) = batch.split_at(batch.len() / 2);
-        self.search.probe(&format::write(batch)) == Probe::Fails && (self.keep_first(front) || self.keep_first(back))
+        let mut file = self.maps.to_vec();
+        file[self.index] = batch[0].clone();
+        let fails = self.search.accepts(&format::write(&file));
+        if fails {
+            self.maps.swap_with_slice(&mut file);
+        }
+        fails
     }
 }
 

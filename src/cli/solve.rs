@@ -1,0 +1,123 @@
+//! `assize solve`: the right answer for one input, and why it is right.
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+
+use super::{Console, Failure, Outcome, signals};
+use crate::limits::{MIB, show_size};
+use crate::problem::{Case, Problem, Settings, Solver, Toolbox};
+use crate::puzzles::{self, InputError, Puzzle};
+use crate::sandbox::Isolation;
+use crate::text::{Cleaner, unknown};
+
+/// In bytes, for a reference program: more than any contest's input, and little enough to hold.
+const LARGEST_INPUT: usize = 256 * MIB as usize;
+
+/// Print the right answer for one input
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  assize solve lights-out board.txt
+  assize solve lunch-stairs --explain < maps.txt
+  assize solve lights-out-n board.txt --solver chase
+  assize solve ./my-problem 1.in
+
+Solvers, the reference first:
+  lights-out, lights-out-n    gauss, chase, linear
+  lunch-stairs                simulate, bitmask, matching")]
+pub(super) struct Args {
+    /// A problem's name, folder or zip
+    problem: PathBuf,
+    /// The input [default: stdin]
+    file: Option<PathBuf>,
+    /// Use this solver of a built-in problem [default: its reference]
+    #[arg(long, value_name = "NAME")]
+    solver: Option<String>,
+    /// Also show why the answer to a built-in problem is right
+    #[arg(long)]
+    explain: bool,
+    /// A program whose answers are right [default: the problem's]
+    #[arg(long = "ref", value_name = "FILE", conflicts_with_all = ["solver", "explain"])]
+    reference: Option<PathBuf>,
+    /// How hard to insist on confining a reference program [default: auto]
+    #[arg(long, value_name = "LEVEL")]
+    isolation: Option<Isolation>,
+}
+
+pub(super) fn run(args: Args, console: &Console) -> Result<Outcome, Failure> {
+    let settings = Settings { reference: args.reference.clone(), isolation: args.isolation, ..Settings::default() };
+    let problem = Problem::load(&args.problem, &settings)?;
+    let file = args.file.as_deref().filter(|file| *file != "-");
+    match (&problem.reference, problem.puzzle) {
+        (_, Some(puzzle)) if args.solver.is_some() || args.explain => in_process(puzzle, &args, file, console)?,
+        (Some(Solver::Builtin(puzzle, _)), _) => in_process(*puzzle, &args, file, console)?,
+        _ if args.solver.is_some() || args.explain => {
+            let name = problem.name();
+            return Err(Failure::new(format!("--solver and --explain need a built-in problem, and {name} is not one")));
+        }
+        _ => by_program(problem, file, console)?,
+    }
+    Ok(Outcome::Fine)
+}
+
+fn in_process(puzzle: &dyn Puzzle, args: &Args, file: Option<&Path>, console: &Console) -> Result<(), Failure> {
+    let solvers = puzzle.solvers();
+    let name = args.solver.as_deref().unwrap_or(solvers[0]);
+    let solver = solvers.iter().position(|known| *known == name);
+    let solver = solver.ok_or_else(|| Failure::new(unknown("solver", name, solvers)))?;
+    let input = read(file, puzzles::LARGEST_INPUT, console)?;
+    let refusal = |error: InputError| {
+        let failure = Failure::new(format!("{}: {error}", label(file)));
+        match puzzles::PUZZLES.iter().find(|other| other.solve(0, &input).is_ok()) {
+            Some(other) => failure.hint(format!("this is an input of {}", other.name())),
+            None => failure,
+        }
+    };
+    console.write(puzzle.solve(solver, &input).map_err(refusal)?);
+    if args.explain {
+        console.print(format_args!("\n{}", puzzle.explain(&input).map_err(refusal)?));
+    }
+    Ok(())
+}
+
+fn by_program(problem: Problem, file: Option<&Path>, console: &Console) -> Result<(), Failure> {
+    let tools = Toolbox::new(problem)?;
+    let Some(reference) = tools.reference()? else {
+        let failure = Failure::new(format!("{} has no reference solution", tools.problem.name()));
+        return Err(failure.hint("name one with --ref FILE"));
+    };
+    let mut input = Vec::new();
+    Cleaner::new(&read(file, LARGEST_INPUT, console)?[..]).read_to_end(&mut input)?;
+    signals::leave_to_job();
+    let case = Case { name: label(file), input: input.into(), ..Case::default() };
+    match tools.validators().and_then(|validators| validators.objection(&case)) {
+        Ok(None) => {}
+        Ok(Some(why)) => console.warn(format!("the answer may mean nothing, as {} is not valid: {why}", case.name)),
+        Err(fault) => console.warn(format!("{} was not validated: {fault}", case.name)),
+    }
+    console.write(reference.answer(&case)?.bytes()?);
+    Ok(())
+}
+
+/// All of `file` or stdin, unless that is more than `most` bytes.
+fn read(file: Option<&Path>, most: usize, console: &Console) -> Result<Vec<u8>, Failure> {
+    let unreadable = |error| Failure::new(format!("cannot read {}: {error}", label(file)));
+    let source: Box<dyn Read> = match file {
+        Some(path) => Box::new(File::open(path).map_err(unreadable)?),
+        None => Box::new(io::stdin()),
+    };
+    if file.is_none() && io::stdin().is_terminal() {
+        console.note("type or paste the input, then press Ctrl-D on an empty line");
+    }
+    let mut input = Vec::new();
+    source.take(most as u64 + 1).read_to_end(&mut input).map_err(unreadable)?;
+    if input.len() > most {
+        return Err(Failure::new(format!("{} is larger than {}", label(file), show_size(most as u64))));
+    }
+    Ok(input)
+}
+
+fn label(file: Option<&Path>) -> String {
+    file.map_or_else(|| "stdin".to_owned(), |path| path.display().to_string())
+}
