@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::flags::{self, JobFlags, RunFlags};
 use super::target::{self, command_line};
-use super::{Console, Failure, Outcome};
+use super::{Console, Failure, Outcome, watch};
 use crate::judge::{Coverage, Judge, SubmissionResult};
 use crate::program::Source;
 use crate::report;
@@ -25,6 +25,9 @@ pub(super) struct Args {
     /// Go on after a failing case
     #[arg(long)]
     all: bool,
+    /// Judge again on every save, the last failing case first
+    #[arg(long, conflicts_with_all = ["json", "junit", "html"])]
+    watch: bool,
     /// Write a report as one HTML page
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
@@ -44,6 +47,9 @@ pub(super) fn run(args: Args, console: &Console) -> Result<Outcome, Failure> {
     problem.require_cases()?;
     let judge = target::judge(problem, console)?;
     let coverage = if args.all { Coverage::All } else { Coverage::UntilFailure };
+    if args.watch {
+        return watch::run(&judge, &sources, coverage, console);
+    }
 
     let mut results = Vec::new();
     for source in &sources {

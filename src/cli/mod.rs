@@ -9,6 +9,7 @@ mod flags;
 mod keepsake;
 mod signals;
 mod target;
+mod watch;
 
 mod completions;
 mod doctor;

@@ -2,11 +2,14 @@
 
 #![allow(dead_code, unused_macros)]
 
+mod checkers;
 mod cli;
+mod confinement;
 mod generate;
 mod grade;
 mod harden;
 mod icpc;
+mod library;
 mod lookup;
 mod merge;
 mod new;
@@ -14,6 +17,10 @@ mod page;
 mod plain;
 mod resume;
 mod solve;
+mod running;
+mod stress;
 mod support;
 mod testcase_ac;
+mod verdicts;
 mod verify;
+mod warm;

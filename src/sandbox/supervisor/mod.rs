@@ -17,9 +17,9 @@ mod watch;
 
 use std::ffi::CString;
 use std::io;
-use std::os::fd::{AsFd, BorrowedFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
 
-use rustix::process::{getpid, set_child_subreaper, setsid};
+use rustix::process::{getpid, set_child_subreaper, setpgid};
 
 use super::wire::{self, Greeting, Outcome, Request};
 use scratch::Scratch;
@@ -68,7 +68,12 @@ fn serve(judge: BorrowedFd<'_>) -> io::Result<()> {
 /// Sheds what came from the judge's surroundings, so that programs inherit none of it.
 fn detach() -> io::Result<()> {
     // Signals from the terminal, or to the judge's group, must not end us before we have cleaned up.
-    setsid()?;
+    // A session of our own would do that too, but it is a scheduling group, and would undo `nice`.
+    setpgid(None, None)?;
+    if let Ok(terminal) = std::fs::File::open("/dev/tty") {
+        // SAFETY: the call takes no pointer. It parts only this process from the terminal.
+        unsafe { libc::ioctl(terminal.as_raw_fd(), libc::TIOCNOTTY) };
+    }
     set_child_subreaper(Some(getpid()))?;
     rustix::thread::set_name(&CString::new(NAME)?)?;
     rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o022));

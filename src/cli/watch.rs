@@ -1,0 +1,93 @@
+//! `judge --watch`: judges again whenever a submission changes.
+//!
+//! It asks the build cache rather than the file system's notifications: that follows included files
+//! exactly, and works on the Windows drives of WSL, where notifications do not.
+
+use std::io::{self, IsTerminal};
+use std::thread::sleep;
+use std::time::Duration;
+
+use super::{Console, Failure, Outcome};
+use crate::interrupt::interrupted;
+use crate::judge::{Coverage, Judge, SubmissionResult};
+use crate::program::{BuildError, Fault, Source};
+use crate::report::{self, summary};
+
+/// Quicker than anyone switches from the editor to the terminal.
+const PAUSE: Duration = Duration::from_millis(200);
+const CLEAR_SCREEN: &str = "\x1b[2J\x1b[H";
+
+#[derive(Clone, Default)]
+struct Watched {
+    /// The key of its last build, or why that failed.
+    build: Option<Result<String, String>>,
+    /// The number of the case that it last failed.
+    failing: Option<usize>,
+}
+
+/// Ends only at Ctrl-C.
+pub(super) fn run(
+    judge: &Judge,
+    sources: &[Source],
+    coverage: Coverage,
+    console: &Console,
+) -> Result<Outcome, Failure> {
+    let mut states = vec![Watched::default(); sources.len()];
+    while !interrupted() {
+        let mut changed = false;
+        for (source, state) in sources.iter().zip(&mut states) {
+            let build = match judge.enter(source) {
+                Ok(entrant) => Ok(entrant.program().key().to_owned()),
+                // Some editors save by removing the file first.
+                Err(BuildError::Io { .. }) if !source.path.exists() => continue,
+                Err(error) => Err(error.to_string()),
+            };
+            if state.build.replace(build.clone()) == Some(build) || interrupted() {
+                continue;
+            }
+            if !changed && io::stdout().is_terminal() {
+                console.write(CLEAR_SCREEN);
+            }
+            changed = true;
+            let result = judge_again(judge, source, state.failing, coverage, console);
+            console.end_progress();
+            match result {
+                Ok(result) => {
+                    let number = |name: &str| judge.problem().cases.iter().position(|case| case.name == name);
+                    let failing = summary::culprit(&result).and_then(|case| number(&case.name));
+                    state.failing = if result.cases.is_empty() { state.failing } else { failing };
+                    console.print(report::judge::submission(&result) + "\n");
+                }
+                Err(Fault::Interrupted) => {}
+                Err(fault) => console.error(fault),
+            }
+        }
+        if changed && !interrupted() {
+            console.note("watching for changes; Ctrl-C ends it");
+        }
+        sleep(PAUSE);
+    }
+    Ok(Outcome::Fine)
+}
+
+/// If the case that failed last still fails, that is all there is to say.
+fn judge_again(
+    judge: &Judge,
+    source: &Source,
+    failing: Option<usize>,
+    coverage: Coverage,
+    console: &Console,
+) -> Result<SubmissionResult, Fault> {
+    if let Some(number) = failing.filter(|_| coverage == Coverage::UntilFailure)
+        && let Ok(entrant) = judge.enter(source)
+        && let result = judge.stored(&entrant, number)?
+        && !result.verdict.is_accepted()
+    {
+        let mut results = vec![None; judge.problem().cases.len()];
+        results[number] = Some(result);
+        let mut result = judge.conclude(&entrant, results);
+        result.notes.push("it still fails the case that it failed last, so no other case was run".into());
+        return Ok(result);
+    }
+    judge.submission(source, coverage, &|event| console.progress(event))
+}

@@ -1,0 +1,61 @@
+//! Checkers and interactors, sound and broken.
+
+use crate::running::{c, case, judge, one_case};
+use crate::support::{Desk, need};
+
+/// Accepts a divisor of the input, and reads lines strictly.
+const DIVIDES: &str = "n = int(open(sys.argv[1]).read())\nfine = text.count(b'\\r') == 0 and n % int(text) == 0\n";
+
+#[test]
+fn either_protocol_is_found_out_and_crlf_does_not_matter() {
+    need!("gcc", "python3");
+    let desk = one_case("12\n", "2\n");
+    let testlib =
+        format!("import sys\ntext = open(sys.argv[2], 'rb').read()\n{DIVIDES}sys.exit(0 if fine else 'no divisor')");
+    let asserts = format!("import sys\ntext = open(sys.argv[2], 'rb').read()\n{DIVIDES}assert fine, 'no divisor'");
+    let kattis = format!(
+        "import sys\ntext = sys.stdin.buffer.read()\n{DIVIDES}\
+         if not fine: open(sys.argv[3] + 'judgemessage.txt', 'w').write('no divisor')\nsys.exit(42 if fine else 43)"
+    );
+    for checker in [testlib, asserts, kattis] {
+        desk.write("check.py", checker);
+        case(&judge(&desk, "a.c", &c(r#"puts("4\r");"#), &["--checker=check.py"]), "AC");
+        case(&judge(&desk, "a.c", &c(r#"puts("5");"#), &["--checker=check.py"]).says("no divisor"), "WA");
+    }
+}
+
+#[test]
+fn a_broken_checker_is_a_judge_error_that_names_it() {
+    need!("gcc", "python3");
+    let desk = one_case("12\n", "2\n");
+    for (checker, protocol) in [
+        ("1 / 0", None),
+        ("exit(3)", None),
+        ("import os; os.abort()", None),
+        ("exit(0)", Some("--checker-protocol=kattis")),
+        ("exit(42)", Some("--checker-protocol=testlib")),
+    ] {
+        let flags = Vec::from_iter(protocol.into_iter().chain(["--checker=check.py"]));
+        case(&judge(desk.write("check.py", checker), "a.c", &c("puts(\"2\");"), &flags).says("checker check.py"), "JE");
+    }
+}
+
+#[test]
+fn an_interactors_verdict_stands_only_if_it_came_first() {
+    need!("gcc");
+    let desk = Desk::new();
+    desk.write("p/problem.yaml", "problem_format_version: 2025-09\ntype: interactive\nlimits: {time_limit: 0.25}\n");
+    desk.write("p/data/secret/1.in", "7\n").write("p/data/secret/1.ans", "");
+    let host = r#"int secret, guess; fscanf(fopen(argv[1], "r"), "%d", &secret); printf("%d\n", secret); fflush(stdout);
+        return scanf("%d", &guess) == 1 && guess == 2 * secret ? 42 : 43;"#;
+    desk.write("p/output_validator/host.c", c(host));
+    for (guest, verdict) in [
+        (r#"printf("%d\n", 2 * n);"#, "AC"),
+        (r#"puts("0"); fflush(stdout); assert(scanf("%d", &n) == 1);"#, "WA"),
+        ("abort();", "RTE"),
+        (r#"printf("%d\n", 2 * n); fflush(stdout); return 1;"#, "RTE"),
+        (r#"printf("%d\n", 2 * n); scanf("%d", &n);"#, "TLE"),
+    ] {
+        case(&judge(&desk, "a.c", &c(&format!(r#"int n; scanf("%d", &n); {guest}"#)), &[]), verdict);
+    }
+}

@@ -1,0 +1,36 @@
+//! The library, called from a binary that is not ours: this one.
+
+use std::process::Command;
+
+use assize::{Budget, Coverage, Judge, Problem, Settings, Source, Stress, Verdict};
+
+use crate::running::c;
+use crate::stress::doubling;
+use crate::support::{Ran, need};
+
+const INNER: &str = "ASSIZE_TEST_IS_INNER";
+
+#[test]
+fn another_crates_large_binary_judges_and_stresses() {
+    need!("gcc");
+    if std::env::var_os(INNER).is_none() {
+        // The library takes its cache from the environment, which only a new process can be given.
+        let desk = doubling();
+        desk.write("1.in", "2").write("1.ans", "4").write("four.c", c("puts(\"4\");"));
+        let usual = desk.command(&[]);
+        let mut inner = Command::new(std::env::current_exe().unwrap());
+        inner.args(["--exact", std::thread::current().name().unwrap()]).current_dir(desk.path("")).env(INNER, "1");
+        inner.envs(usual.get_envs().filter_map(|(name, value)| Some((name, value?))));
+        Ran::of(&mut inner).exits(0).says("1 passed");
+        return;
+    }
+    let ballast = std::hint::black_box(vec![1u8; 400 << 20]);
+    let judge = Judge::new(Problem::load(".", &Settings::default()).unwrap(), &|_| {}).unwrap();
+    let result = judge.submission(&Source::new("four.c"), Coverage::All, &|_| {}).unwrap();
+    assert_eq!(result.verdict, Verdict::Accepted);
+    assert!(result.cases[0].memory_kib < 4 << 10, "{result:?} beside {} bytes", ballast.len());
+
+    let stress = Stress::new(&judge, 3).unwrap();
+    let (_, failure) = stress.submission(&Source::new("a.c"), &Budget::default(), &|_| {}).unwrap();
+    assert_eq!(failure.unwrap().actual, "0\n");
+}

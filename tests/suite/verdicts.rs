@@ -1,0 +1,158 @@
+//! One small program for each verdict, and the faults that other judges are known for.
+
+use crate::running::{c, c_with, case, eventually, judge, one_case};
+use crate::support::{Desk, need};
+
+#[test]
+fn each_failure_gets_its_own_verdict_and_cause() {
+    need!("gcc");
+    let desk = one_case("", "4\n");
+    let touch =
+        "volatile char *p = malloc(400 << 20); for (int i = 0; i < 400 << 20; i += 4096) p[i] = 1; puts(\"4\");";
+    let flood =
+        |stream| format!("static char b[65536]; memset(b, 'x', sizeof b); for (;;) write({stream}, b, sizeof b);");
+    for (body, flag, verdict, cause) in [
+        ("puts(\"5\");", "", "WA", "expected `4`, found `5`"),
+        ("for (volatile int i = 0;; i++);", "--time-limit=100ms", "TLE", "past the limit of 100 ms"),
+        ("sleep(30); puts(\"4\");", "--time-limit=100ms", "TLE", "still waiting"),
+        (touch, "--memory-limit=64", "MLE", "more than 64 MiB"),
+        (&flood(1), "", "OLE", "printed more than 64 MiB"),
+        (&flood(2), "", "OLE", "stderr"),
+        ("puts(\"4 and some more\");", "--output-limit=8B", "OLE", "printed more than 8 B"),
+        ("assert(0);", "", "RTE", "SIGABRT"),
+        ("*(volatile int *)0 = 1;", "", "RTE", "SIGSEGV"),
+        ("puts(\"4\"); fputs(\"last words\", stderr); return 3;", "", "RTE", "exit code 3"),
+    ] {
+        let ran = judge(&desk, "a.c", &c(body), &Vec::from_iter(flag.split_terminator(' ')));
+        assert!(case(&ran, verdict)["message"].as_str().unwrap().contains(cause), "{body}: {}", ran.stdout);
+    }
+    desk.run(&["judge", "p", "a.c"]).says("last words");
+}
+
+#[test]
+fn memory_is_measured_truly() {
+    need!("gcc");
+    let desk = one_case("", "");
+    let kib = |body| case(&judge(&desk, "a.c", &c(body), &[]), "AC")["memory_kib"].as_u64().unwrap();
+    assert!(kib("") < 4 << 10);
+    let touched = kib("volatile char *p = malloc(100 << 20); for (int i = 0; i < 100 << 20; i += 512) p[i] = 1;");
+    assert!((100 << 10..105 << 10).contains(&touched), "{touched}");
+    assert!(kib("static volatile char unused[1 << 30]; unused[0] = 1;") < 8 << 10);
+}
+
+#[test]
+fn cpu_time_counts_all_threads_and_no_sleep() {
+    need!("gcc");
+    let desk = one_case("", "");
+    let spin = "void *spin(void *p) { struct timespec t; do clock_gettime(CLOCK_THREAD_CPUTIME_ID, &t); \
+        while (t.tv_nsec < 100000000); return p; }";
+    let body = "pthread_t t; pthread_create(&t, 0, spin, 0); spin(0); pthread_join(t, 0); usleep(500000);";
+    let run = case(&judge(&desk, "a.c", &c_with(spin, body), &[]), "AC");
+    assert!((195.0..450.0).contains(&run["cpu_ms"].as_f64().unwrap()), "{run}");
+    assert!(run["wall_ms"].as_f64().unwrap() >= 600.0, "{run}");
+}
+
+#[test]
+fn a_run_near_the_time_limit_is_repeated_alone() {
+    need!("gcc");
+    let desk = one_case("", "");
+    let spin = |ms: u32| c(&format!("while (clock() < {ms} * (CLOCKS_PER_SEC / 1000));"));
+    case(&judge(&desk, "a.c", &spin(905), &["--time-limit=1"]).says("run again alone"), "AC");
+    case(&judge(&desk, "a.c", &spin(220), &["--time-limit=200ms"]), "TLE");
+    case(&judge(&desk, "a.c", &spin(50), &["--time-limit=1"]).never_says("run again alone"), "AC");
+}
+
+#[test]
+fn the_stack_may_grow_to_the_memory_limit_and_a_vector_may_not_pass_it() {
+    need!("g++");
+    let desk = one_case("", "1000000\n");
+    let deep = "#include <cstdio>\nint f(int n) { volatile char pad[64]; pad[0] = 1; return n ? f(n - 1) + pad[0] : 0; }\n\
+        int main() { printf(\"%d\\n\", f(1000000)); }";
+    case(&judge(&desk, "a.cpp", deep, &[]), "AC");
+    let large = "#include <vector>\nint main(int n, char **) { std::vector<char> v(400 << 20, n); \
+        return ((volatile char *)v.data())[n << 20] - 1; }";
+    case(&judge(&desk, "a.cpp", large, &[]), "MLE");
+}
+
+#[test]
+fn outputs_are_compared_as_the_mode_says() {
+    need!("gcc");
+    let echo = c("for (int ch; (ch = getchar()) != EOF;) putchar(ch == '~' ? '\\r' : ch);");
+    for (output, answer, flag, verdict, cause) in [
+        ("4~\n", "4\n", "--compare=tokens", "AC", ""),
+        ("4~\n", "4\n", "--compare=lines", "AC", ""),
+        ("4 \n", "4\n", "--compare=tokens", "AC", ""),
+        ("4", "4\n", "--compare=tokens", "AC", ""),
+        ("4 \n", "4\n", "--compare=exact", "WA", "only whitespace differs"),
+        ("4", "4\n", "--compare=exact", "WA", "only whitespace differs"),
+        ("1\n1\n2", "1 1 2", "--compare=tokens", "AC", ""),
+        ("1\n1\n2", "1 1 2", "--compare=lines", "WA", "line 1"),
+        ("nan", "1.0", "--tolerance=1e-6", "WA", "nan"),
+        ("0", "inf", "--tolerance=1e-6", "WA", "inf"),
+        ("1.0000001", "1", "--tolerance=1e-6", "AC", ""),
+        ("n = 3\n4\n", "4\n", "--compare=tokens", "WA", "debug"),
+    ] {
+        case(&judge(&one_case(output, answer), "a.c", &echo, &[flag]).says(cause), verdict);
+    }
+}
+
+#[test]
+fn any_bytes_get_a_verdict_and_are_escaped() {
+    need!("gcc");
+    let desk = one_case("", "4\n");
+    desk.write("a.c", c(r#"write(1, "\xff\0\033[2J\n", 7); write(2, "\033]0;title\a", 10);"#));
+    desk.run(&["judge", "p", "a.c"]).exits(1).says(r"\xff\x00\x1b[2J").says(r"\x1b]0;title").never_says("\x1b");
+}
+
+#[test]
+fn large_inputs_and_outputs_do_not_stall() {
+    need!("gcc");
+    let large = "123456789\n".repeat(500_000);
+    let echo = c("static char b[4096]; for (int n; (n = read(0, b, sizeof b)) > 0;) write(1, b, n);");
+    case(&judge(&one_case(&large, &large), "a.c", &echo, &[]), "AC");
+    case(&judge(&one_case(&large, "4\n"), "a.c", &c("puts(\"4\");"), &[]), "AC");
+}
+
+#[test]
+fn cases_run_in_natural_order_up_to_the_first_failure() {
+    need!("gcc");
+    let desk = Desk::new();
+    for n in 1..=200 {
+        desk.write(&format!("p/{n}.in"), n.to_string()).write(&format!("p/{n}.out"), n.to_string());
+    }
+    let program = c("int n; scanf(\"%d\", &n); printf(\"%d\", n % 10 ? n : 0);");
+    let report = judge(&desk, "a.c", &program, &["-j8"]).exits(1).json();
+    let names = report["submissions"][0]["cases"].as_array().unwrap().iter().map(|case| case["name"].as_str().unwrap());
+    assert_eq!(Vec::from_iter(names), ["1", "2", "3", "4", "5", "6", "7", "8", "9", "10"]);
+    let all = &judge(&desk, "a.c", &program, &["--all"]).json()["submissions"][0];
+    assert_eq!(
+        (&all["passed"], &all["total"], all["cases"].as_array().unwrap().len()),
+        (&180.into(), &200.into(), 200)
+    );
+}
+
+#[test]
+fn a_mistake_in_the_command_is_exit_2_with_a_hint() {
+    let desk = one_case("", "");
+    desk.write("a.c", c(""));
+    desk.run(&["judge", "a.c", "p"]).exits(2).says("assize judge p a.c");
+    desk.run(&["judge", "p", "b.c"]).exits(2).says("cannot read b.c");
+}
+
+#[test]
+fn watching_judges_again_on_save_with_the_last_failure_first() {
+    need!("gcc");
+    let desk = one_case("1", "1");
+    desk.write("p/2.in", "2").write("p/2.ans", "2").write("a.c", c("puts(\"1\");"));
+    let log = std::fs::File::create(desk.path("log")).unwrap();
+    let mut watcher =
+        desk.command(&["judge", "p", "a.c", "--watch"]).stderr(log.try_clone().unwrap()).stdout(log).spawn().unwrap();
+    let shows = |text: &str| eventually(text, || desk.read("log").contains(text));
+    shows("wrong answer on 2, passed 1");
+    desk.write("a.c", c("puts(\"3\");"));
+    shows("wrong answer on 2, passed 0");
+    desk.write("a.c", c("putchar(getchar());"));
+    shows("accepted, passed 2");
+    watcher.kill().unwrap();
+    watcher.wait().unwrap();
+}
