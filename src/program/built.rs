@@ -4,9 +4,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::cache::{self, Cache, Entry};
+use super::compiler;
 use super::draft::Draft;
+use super::kit::Kit;
 use super::language::Ruling;
-use super::workshop::Kit;
 use super::{Warm, Workshop};
 use crate::limits::Limits;
 use crate::sandbox::{Caps, Command, Facts};
@@ -127,8 +128,10 @@ impl Program {
 
     /// What it wrote to stderr, with the user's file names in place of ours. It is not escaped.
     pub(crate) fn tidy(&self, stderr: &[u8]) -> String {
-        let folder = format!("{}/", self.folder().display());
-        let text = String::from_utf8_lossy(stderr).replace(&format!("file://{folder}"), "").replace(&folder, "");
+        let folders = [Some(self.folder().to_string_lossy().into_owned()), compiler::origin(self.folder())];
+        let without =
+            |text: String, folder| text.replace(&format!("file://{folder}/"), "").replace(&format!("{folder}/"), "");
+        let text = folders.into_iter().flatten().fold(String::from_utf8_lossy(stderr).into_owned(), without);
         self.0.parts.draft.names.restore(&text)
     }
 }

@@ -24,6 +24,7 @@ const SWEEPS_PER_FILL: u64 = 16;
 const ENTRY_OVERHEAD: u64 = 32 * KIB;
 /// A draft of this age was left by a process that was killed.
 const ABANDONED: Duration = Duration::from_secs(3600);
+const NOTE_LIFE: Duration = Duration::from_secs(30 * 24 * 3600);
 /// Holds the size of an entry's files. Its own time is that of the last use.
 const SEAL: &str = "seal";
 const FILES: &str = "files";
@@ -78,6 +79,15 @@ impl Cache {
         &self.root
     }
 
+    /// The place for a small file that may vanish at any time.
+    pub(super) fn note(&self, name: &str) -> PathBuf {
+        self.root.join(format!("note-{name}"))
+    }
+
+    pub(super) fn has(&self, key: &str) -> bool {
+        self.root.join(key).exists()
+    }
+
     /// The entry under `key`, unless it is absent or has lost some of its bytes.
     pub(super) fn get(&self, key: &str) -> Option<Entry> {
         let place = self.root.join(key);
@@ -124,19 +134,20 @@ impl Cache {
             let total = file.metadata()?.len() + amount;
             file.set_len(total).map(|()| total)
         };
-        let path = self.root.join(format!("tally-{name}"));
-        File::options().append(true).create(true).open(path).and_then(add).unwrap_or(amount)
+        File::options().append(true).create(true).open(self.note(name)).and_then(add).unwrap_or(amount)
     }
 
     /// Evicts the entries that have gone unused the longest, until there is room up to the next sweep.
     fn sweep(&self) {
-        let _ = fs::remove_file(self.root.join("tally-added"));
+        let _ = fs::remove_file(self.note("added"));
         let mut entries = Vec::new();
         for place in fs::read_dir(&self.root).into_iter().flatten().flatten() {
             let (name, place) = (place.file_name().to_string_lossy().into_owned(), place.path());
             let age = |path: &Path| path.metadata().ok()?.modified().ok()?.elapsed().ok();
             if name.starts_with("draft-") && age(&place).is_some_and(|age| age > ABANDONED) {
                 let _ = fs::remove_dir_all(place);
+            } else if name.starts_with("note-") && age(&place).is_some_and(|age| age > NOTE_LIFE) {
+                let _ = fs::remove_file(place);
             } else if name.len() == 32 && name.bytes().all(|byte| byte.is_ascii_hexdigit()) {
                 entries.push((age(&place.join(SEAL)), sealed_size(&place).unwrap_or(0) + ENTRY_OVERHEAD, place));
             }

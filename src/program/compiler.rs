@@ -1,6 +1,5 @@
 //! Runs one compiler command on a private copy, confined, and keeps the outcome in the cache.
 
-use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::os::unix::fs::OpenOptionsExt;
@@ -25,6 +24,10 @@ const LARGEST_FILE: u64 = 256 * MIB;
 const LONGEST_MESSAGE: usize = 16 << 10;
 /// The one file of an entry that records a compile error. No copied file is hidden.
 const REFUSAL: &str = ".refusal";
+/// The file that says in which folder an entry was compiled. Some executables print that when they crash.
+const ORIGIN: &str = ".origin";
+/// Where a compiler keeps its own cache, its folder being its home.
+pub(super) const OWN_CACHE: &str = ".cache";
 /// A failure with these words may be the machine's, and gone the next time.
 const PASSING_TROUBLE: [&str; 9] = [
     "No such file",
@@ -45,32 +48,37 @@ pub(super) struct Job<'a> {
     pub(super) command: Command,
     /// Identifies the compiler.
     pub(super) stamp: &'a str,
+    pub(super) keeps_own_cache: bool,
 }
 
 /// What was built, or the compiler's message.
 pub(super) type Compiled = Result<Entry, String>;
 
-/// A command that may start processes, under the compile limits of `language`.
-pub(super) fn command(language: &Language, argv: Vec<OsString>) -> Command {
+/// An empty command that may start processes, under the compile limits of `language`.
+pub(super) fn command(language: &Language) -> Command {
     let time = Duration::from_secs(language.compile_seconds.unwrap_or(USUAL_SECONDS).into());
     let memory = u64::from(language.compile_mib.unwrap_or(USUAL_MIB)) * MIB;
-    Command { may_fork: true, ..Command::new(argv, Caps::new(time, memory, LARGEST_FILE)) }
+    Command { may_fork: true, ..Command::new(Vec::new(), Caps::new(time, memory, LARGEST_FILE)) }
 }
 
 impl Workshop {
     /// An unconfined build could have read anything, so it is kept apart from a confined one.
     pub(super) fn key_of(&self, job: &Job<'_>) -> String {
         let Command { argv, env, caps, .. } = &job.command;
-        let key = cache::key((job.stamp, argv, env, caps, self.sandbox().layers()));
+        let key = cache::key((job.stamp, job.keeps_own_cache, argv, env, caps, self.sandbox().layers()));
         job.files
             .iter()
             .fold(key, |key, (path, content)| key.with(path.as_os_str().as_encoded_bytes()).with(content))
             .hex()
     }
 
-    /// Compiles `job` unless that has been done. `hasten` may then change the command in ways that
+    /// Compiles `job` unless that has been done. `hasten` may then change the command and its folder in ways that
     /// leave the outcome the same.
-    pub(super) fn compile(&self, job: &Job<'_>, hasten: impl FnOnce(&mut Command)) -> Result<Compiled, BuildError> {
+    pub(super) fn compile(
+        &self,
+        job: &Job<'_>,
+        hasten: impl FnOnce(&mut Command, &Path),
+    ) -> Result<Compiled, BuildError> {
         let key = self.key_of(job);
         self.one_at_a_time(&key, || {
             if let Some(entry) = self.cache().get(&key) {
@@ -80,17 +88,20 @@ impl Workshop {
                 return self.cache().put(&key, |folder| write(job.files, folder)).map(Ok);
             }
             let mut command = job.command.clone();
-            hasten(&mut command);
             let cell = self.sandbox().cell()?;
+            hasten(&mut command, cell.folder());
             write(job.files, cell.folder()).map_err(BuildError::at(cell.folder()))?;
             let facts = cell.run(&command, &Data::default())?;
             if crate::interrupt::interrupted() {
                 return Err(SandboxError::Interrupted.into());
             }
             if facts.broke.is_none() && facts.exit == Exit::Code(0) {
-                return self.cache().put(&key, |folder| keep(cell.folder(), folder)).map(Ok);
+                return self.cache().put(&key, |folder| keep(job, cell.folder(), folder)).map(Ok);
             }
             let message = message(&facts, &command.caps).replace(&format!("{}/", cell.folder().display()), "");
+            // Such a line only tells of a precompiled header.
+            let ours = self.cache().root().to_string_lossy();
+            let message = message.lines().filter(|line| !line.contains(&*ours)).collect::<Vec<_>>().join("\n");
             let is_lasting = facts.broke.is_none() && matches!(facts.exit, Exit::Code(1 | 2));
             if is_lasting && !PASSING_TROUBLE.iter().any(|words| message.contains(words)) {
                 self.cache().put(&key, |folder| fs::write(folder.join(REFUSAL), &message))?;
@@ -131,8 +142,21 @@ fn write(files: &Files, folder: &Path) -> io::Result<()> {
     files.iter().try_for_each(|(path, content)| create(&folder.join(path))?.write_all(content))
 }
 
-/// Copies the regular files that a compiler left. Hidden ones at the top are its own caches.
-fn keep(from: &Path, to: &Path) -> io::Result<()> {
+fn keep(job: &Job<'_>, from: &Path, to: &Path) -> io::Result<()> {
+    if job.keeps_own_cache {
+        return copy(&from.join(OWN_CACHE), &to.join(OWN_CACHE));
+    }
+    copy(from, to)?;
+    fs::write(to.join(ORIGIN), from.as_os_str().as_encoded_bytes())
+}
+
+/// The folder in which the entry at `folder` was compiled.
+pub(super) fn origin(folder: &Path) -> Option<String> {
+    fs::read_to_string(folder.join(ORIGIN)).ok()
+}
+
+/// Copies regular files, but for what is hidden at the top.
+pub(super) fn copy(from: &Path, to: &Path) -> io::Result<()> {
     let walk = WalkDir::new(from).min_depth(1).into_iter();
     for entry in walk.filter_entry(|entry| entry.depth() > 1 || !entry.file_name().to_string_lossy().starts_with('.')) {
         let entry = entry.map_err(io::Error::other)?;

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
+use super::BuildError;
 use super::template::{Pattern, Template};
 use crate::limits::{Limits, MIB, Rules};
 
@@ -28,9 +29,13 @@ pub(crate) struct Language {
     pub(super) read: Vec<String>,
     /// The language to use when no tool is installed.
     pub(super) fallback: Option<String>,
+    /// The language whose toolchain this one needs as well.
+    pub(super) runs_on: Option<String>,
 
     pub(super) compile: Template,
     pub(super) precompile: Template,
+    /// A program that fills the compiler's own cache with the standard library.
+    pub(super) primer: String,
     pub(super) flags: Template,
     /// Flags that are used where the toolchain can build with them.
     pub(super) wishes: Vec<String>,
@@ -54,6 +59,15 @@ pub(crate) struct Language {
 impl Language {
     pub(super) fn ruling(&self, rules: Option<Rules>) -> Ruling {
         rules.and_then(|rules| self.rules.get(&rules)).cloned().unwrap_or_default()
+    }
+
+    /// The extension of the files that we name.
+    pub(super) fn extension(&self) -> &str {
+        self.extensions.first().map_or("txt", |first| first.trim_start_matches('.'))
+    }
+
+    pub(super) fn missing(&self, cause: String) -> BuildError {
+        BuildError::MissingToolchain { language: self.title.clone(), cause }
     }
 
     /// Its name, then its tags.

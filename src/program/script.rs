@@ -4,16 +4,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::built::Parts;
-use super::compiler::Job;
 use super::draft::{Draft, Original, fill_constants};
+use super::kit::Kit;
 use super::template::Template;
-use super::workshop::Kit;
 use super::{BuildError, Language, Program, Workshop};
 use crate::text;
 
 const SCRIPTS: [&str; 2] = ["build", "run"];
 /// The languages whose toolchains a script may call.
-const AT_HAND: [&str; 5] = ["python", "pypy", "c", "cpp", "java"];
+const AT_HAND: [&str; 4] = ["python", "c", "cpp", "java"];
 const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
 pub(super) fn has_scripts(original: &Original<'_>) -> bool {
@@ -30,11 +29,10 @@ impl Workshop {
             }
         }
         let kit = self.script_kit(draft.files.contains_key(Path::new("build")))?;
-        let command = kit.compiler(&kit.language.compile, &draft, &[]);
-        let job = Job { files: &draft.files, command, stamp: &kit.toolchain.stamp };
+        let job = kit.job(&kit.language.compile, &draft, &[]);
         let rejected =
             |message| BuildError::Rejected { language: kit.language.name.clone(), message, notes: Vec::new() };
-        let entry = self.compile(&job, |_| {})?.map_err(rejected)?;
+        let entry = self.compile(&job, |_, _| {})?.map_err(rejected)?;
         if !entry.folder.join("run").is_file() {
             return Err(rejected("its `build` script made no file named `run`".into()));
         }
@@ -59,8 +57,7 @@ impl Workshop {
         let mut folders: Vec<PathBuf> = Vec::new();
         for kit in AT_HAND.iter().filter_map(|name| self.kit(self.languages().find(name)?).ok()) {
             folders.extend(kit.toolchain.tool.parent().map(Path::to_owned));
-            toolchain.read.extend_from_slice(&kit.toolchain.read);
-            toolchain.stamp.push_str(&kit.toolchain.stamp);
+            toolchain.add(&kit.toolchain);
         }
         let path: String = folders.iter().map(|folder| format!("{}:", folder.display())).collect();
         language.env.insert("PATH".into(), path + SYSTEM_PATH);

@@ -64,7 +64,7 @@ impl Languages {
 
     fn fault(&self, row: &Language) -> Option<String> {
         let preferred = row.rules.values().map(|ruling| &ruling.prefer);
-        let mut others = [&row.fallback, &row.otherwise].into_iter().chain(preferred).flatten();
+        let mut others = [&row.fallback, &row.otherwise, &row.runs_on].into_iter().chain(preferred).flatten();
         let mut patterns = [&row.out_of_memory, &row.exception].into_iter().chain(row.retries.iter().map(|r| &r.when));
         if row.tools.is_empty() || row.run.0.is_empty() {
             let meant = text::suggest(&row.name, STANDARD.all().map(|row| row.name.as_str()));
@@ -73,6 +73,9 @@ impl Languages {
         }
         if let Some(other) = others.find(|name| self.find(name).is_none()) {
             return Some(format!("names `{other}`, which is not a language"));
+        }
+        if row.runs_on.as_ref().and_then(|name| self.find(name)).is_some_and(|runtime| runtime.runs_on.is_some()) {
+            return Some("runs on a language that itself runs on another".into());
         }
         patterns.find_map(|pattern| pattern.compile().err()).map(|error| format!("has a bad pattern: {error}"))
     }

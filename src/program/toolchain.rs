@@ -42,6 +42,9 @@ pub(super) struct Toolchain {
     pub(super) tool: PathBuf,
     /// The folder of the file that `tool` leads to.
     bin: PathBuf,
+    /// That folder of the toolchain that it runs on.
+    #[serde(skip)]
+    runtime: PathBuf,
     pub(super) read: Vec<PathBuf>,
     /// Changes when the tool is replaced.
     pub(super) stamp: String,
@@ -92,7 +95,25 @@ impl Toolchain {
         read.retain(|path| path.exists());
         read.sort();
         read.dedup();
-        Ok(Self { stamp: stamp(&tool).unwrap_or_default(), tool, bin, read, granted: Vec::new() })
+        Ok(Self {
+            stamp: stamp(&tool).unwrap_or_default(),
+            tool,
+            bin,
+            runtime: PathBuf::new(),
+            read,
+            granted: Vec::new(),
+        })
+    }
+
+    pub(super) fn run_on(&mut self, runtime: &Self) {
+        self.runtime.clone_from(&runtime.bin);
+        self.add(runtime);
+    }
+
+    /// Lets commands use `other` as well.
+    pub(super) fn add(&mut self, other: &Self) {
+        self.read.extend_from_slice(&other.read);
+        self.stamp.push_str(&other.stamp);
     }
 
     pub(super) fn is_current(&self) -> bool {
@@ -100,7 +121,7 @@ impl Toolchain {
     }
 
     pub(super) fn values(&self) -> Values {
-        Values::default().with("tool", &self.tool).with("bin", &self.bin)
+        Values::default().with("tool", &self.tool).with("bin", &self.bin).with("runtime", &self.runtime)
     }
 
     /// The first line that the tool prints of its version.
@@ -151,7 +172,11 @@ fn ask(argv: &[OsString]) -> Result<String, String> {
         .map_err(|error| format!("{}: {error}", tool.display()))?;
     let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
     if !output.status.success() {
-        return Err(format!("{} does not work: {}", tool.display(), text::excerpt(said.trim(), 1, 200).trim_end()));
+        return Err(format!(
+            "{} does not work: {}",
+            tool.display(),
+            text::clip(said.lines().next().unwrap_or_default(), 200)
+        ));
     }
     Ok(said)
 }

@@ -1,23 +1,17 @@
 //! Builds programs: picks the toolchain and flags, and tries the accommodations that need a compiler.
 
 use std::collections::HashMap;
-use std::fs;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::built::Parts;
 use super::cache::Cache;
-use super::compiler::{self, Job};
 use super::draft::{Draft, Original, Terms};
+use super::kit::Kit;
 use super::language::Style;
-use super::template::{Template, Values};
 use super::toolchain::Toolchain;
 use super::{BuildError, BuildOptions, Language, Languages, Program, Role, Source, places, script};
-use crate::limits::MIB;
-use crate::sandbox::{Command, Isolation, Sandbox};
-
-/// What a JVM or Node holds beside its heap, with a margin.
-const RUNTIME_MIB: u64 = 48;
+use crate::sandbox::{Isolation, Sandbox};
 
 /// Clones share everything, and threads that ask for the same build wait for one compiler.
 #[derive(Clone, Debug)]
@@ -127,22 +121,14 @@ impl Workshop {
         let mut flags = kit.toolchain.granted.clone();
         flags.extend(chosen.into_iter().flatten().flat_map(|flags| flags.0.clone()));
         if let Some(hook) = options.hook.filter(|_| language.style == Style::C) {
-            draft.files.insert("assize_hook.c".into(), hook.text.into());
-            draft.sources.push("assize_hook.c".into());
-            draft.flags.extend(hook.flags.iter().map(|flag| (*flag).to_owned()));
+            draft.add_hook(hook);
         }
 
         let attempt = |flags: &[String]| {
-            let command = kit.compiler(&language.compile, &draft, flags);
-            let job = Job { files: &draft.files, command, stamp: &kit.toolchain.stamp };
-            let mut header = None;
-            let compiled = self.compile(&job, |command| {
-                header = self.precompiled(&kit, &draft, flags);
-                if let Some(header) = &header {
-                    command.argv.extend(["-I".into(), header.folder.clone().into()]);
-                    command.read.push(header.folder.clone());
-                }
-            });
+            let job = kit.job(&language.compile, &draft, flags);
+            let mut held = None;
+            let compiled =
+                self.compile(&job, |command, folder| held = self.hasten(&kit, &draft, flags, command, folder));
             compiled.map(|compiled| compiled.map(|entry| (entry, self.key_of(&job))))
         };
         let mut outcome = attempt(&flags)?;
@@ -158,6 +144,9 @@ impl Workshop {
         match outcome {
             Ok((entry, key)) => Ok(Program::new(self, Parts { kit, entry, key, draft, ruling })),
             Err(message) => {
+                if !draft.is_named_in(&message) {
+                    self.require_working(&kit, &flags)?;
+                }
                 let message = with_advice(draft.names.restore(&message));
                 Err(BuildError::Rejected { language: language.name.clone(), message, notes: draft.notes })
             }
@@ -168,62 +157,17 @@ impl Workshop {
     pub(super) fn kit(&self, language: &Arc<Language>) -> Result<Kit, BuildError> {
         let toolchain = self.one_at_a_time(&language.name, || {
             let known = lock(&self.0.toolchains).get(&language.name).cloned();
-            let toolchain = known.map_or_else(|| self.discover(language), Ok)?;
+            let toolchain = match known {
+                Some(known) => known,
+                None => match self.discover(language) {
+                    Err(BuildError::MissingToolchain { cause, .. }) => Err(cause),
+                    found => Ok(Arc::new(found?)),
+                },
+            };
             lock(&self.0.toolchains).insert(language.name.clone(), toolchain.clone());
-            toolchain.map_err(|cause| BuildError::MissingToolchain { language: language.title.clone(), cause })
+            toolchain.map_err(|cause| language.missing(cause))
         })?;
         Ok(Kit { language: Arc::clone(language), toolchain })
-    }
-
-    fn discover(&self, language: &Arc<Language>) -> Result<Result<Arc<Toolchain>, String>, BuildError> {
-        let Some(found) = Toolchain::find(language) else {
-            return Ok(Err(format!("{} is not on PATH", language.tools.join(" or "))));
-        };
-        let key = Toolchain::key(language, &found);
-        let record = self.cache().root().join(format!("toolchain-{key}.json"));
-        let known = fs::read(&record).ok().and_then(|json| serde_json::from_slice(&json).ok());
-        if let Some(known) = known.filter(Toolchain::is_current) {
-            return Ok(Ok(Arc::new(known)));
-        }
-        let mut toolchain = match Toolchain::resolve(language, &found) {
-            Ok(toolchain) => toolchain,
-            Err(cause) => return Ok(Err(cause)),
-        };
-        match self.grant(&Kit { language: Arc::clone(language), toolchain: Arc::new(toolchain.clone()) })? {
-            Ok(granted) => toolchain.granted = granted,
-            Err(cause) => return Ok(Err(cause)),
-        }
-        // Without the record, the next run only has to ask again.
-        let _ = serde_json::to_vec(&toolchain).map(|json| crate::atomic::write(&record, json.as_slice()));
-        Ok(Ok(Arc::new(toolchain)))
-    }
-
-    /// The wishes with which the toolchain builds an empty program. If it builds none at all, it is
-    /// broken, and that must not pass for a submission's compile error.
-    fn grant(&self, kit: &Kit) -> Result<Result<Vec<String>, String>, BuildError> {
-        let Language { wishes, extensions, proof, style, compile, .. } = &*kit.language;
-        if wishes.is_empty() {
-            return Ok(Ok(Vec::new()));
-        }
-        let text = if *style == Style::C { "int main(void) { return 0; }\n" } else { proof };
-        let main = Path::new("empty").with_extension(extensions.first().map_or("", String::as_str));
-        let files = [(main.clone(), text.into())].into();
-        let draft = Draft { sources: vec![main.clone()], main, ..Draft::default() };
-        let attempt = |flags: &[String]| {
-            let job = Job { files: &files, command: kit.compiler(compile, &draft, flags), stamp: &kit.toolchain.stamp };
-            self.compile(&job, |_| {})
-        };
-        if attempt(wishes)?.is_ok() {
-            return Ok(Ok(wishes.clone()));
-        }
-        if let Err(message) = attempt(&[])? {
-            return Ok(Err(format!("{} cannot build an empty program:\n{message}", kit.toolchain.tool.display())));
-        }
-        let mut granted = Vec::new();
-        for wish in wishes {
-            granted.extend(attempt(std::slice::from_ref(wish))?.is_ok().then(|| wish.clone()));
-        }
-        Ok(Ok(granted))
     }
 
     /// Runs `work` once no other thread is doing the work of this name.
@@ -253,43 +197,5 @@ fn with_advice(message: String) -> String {
             format!("testlib.h is missing: put a copy beside the program, or in {}\n{message}", folder.display())
         }
         None => message,
-    }
-}
-
-/// A language and the toolchain that was found for it.
-#[derive(Clone, Debug)]
-pub(super) struct Kit {
-    pub(super) language: Arc<Language>,
-    pub(super) toolchain: Arc<Toolchain>,
-}
-
-impl Kit {
-    /// The placeholders that any command may use, under a limit of `memory` bytes.
-    pub(super) fn values(&self, memory: u64) -> Values {
-        // Below this a JVM does not start, and would be blamed for a crash and not for its size.
-        let memory = (memory / MIB).clamp(16, 1 << 16);
-        let heap = memory.saturating_sub(RUNTIME_MIB).max(memory / 4).max(8);
-        let sizes = [("memory", memory), ("heap", heap), ("young", (heap / 8).clamp(2, 128))];
-        let stack = ("stack", (heap * 768).min(1 << 20));
-        sizes
-            .into_iter()
-            .chain([stack])
-            .fold(self.toolchain.values(), |all, (name, size)| all.with(name, size.to_string()))
-    }
-
-    /// Gives `command` the language's environment and the toolchain's files.
-    pub(super) fn equip(&self, command: &mut Command, values: &Values) {
-        command.env.extend(self.language.env.iter().map(|(name, value)| (name.into(), values.fill(value))));
-        command.read.extend_from_slice(&self.toolchain.read);
-    }
-
-    pub(super) fn compiler(&self, template: &Template, draft: &Draft, flags: &[String]) -> Command {
-        let mut command = compiler::command(&self.language, Vec::new());
-        let values = (self.values(command.caps.memory).with_all("flags", flags.iter().chain(&draft.flags)))
-            .with_all("sources", draft.sources.iter().map(|path| compiler::argument(path)))
-            .with("main", compiler::argument(&draft.main));
-        command.argv = values.expand(&template.0);
-        self.equip(&mut command, &values);
-        command
     }
 }

@@ -10,6 +10,7 @@ mod java;
 mod names;
 mod neighbours;
 mod original;
+mod selection;
 mod tokens;
 
 use std::path::{Path, PathBuf};
@@ -21,14 +22,16 @@ pub(super) use original::Original;
 use tokens::tokens;
 
 use super::language::Style;
-use super::{BuildError, Language, Languages, Role, Source};
+use super::{BuildError, Hook, Language, Languages, Role, Source};
 use crate::limits::Rules;
 
 /// The stem of a lone file. Its own could be an option to a compiler, or hide a module of the library.
 const OUR_STEM: &str = "assize_main";
-/// Words without which no program opens a file.
-const OPENERS: [&str; 9] =
-    ["open", "fstream", "file", "path", "read_text", "read_bytes", "read_to_string", "readstream", "printwriter"];
+const STANDARD_HEADERS: [&str; 5] = ["bits/stdc++.h", "stdio.h", "stdlib.h", "string.h", "math.h"];
+const HOOK: &str = "assize_hook.c";
+/// No program opens a file without a word that holds one of these.
+const OPENERS: [&str; 8] =
+    ["open", "fstream", "file", "path", "read_to_string", "loadtxt", "printwriter", "printstream"];
 
 /// What decides how a source is laid out.
 pub(super) struct Terms<'a> {
@@ -98,54 +101,6 @@ impl Draft {
         notes.into_iter().for_each(|note| self.note(note));
     }
 
-    fn choose_sources(
-        &mut self,
-        original: &Original<'_>,
-        overlay: &Files,
-        terms: &Terms<'_>,
-    ) -> Result<(), BuildError> {
-        let style = terms.language.style;
-        let is_source = |path: &&PathBuf| {
-            let language = terms.languages.of_file(path);
-            (original.is_lone && original.files.contains_key(*path))
-                || has_extension(path, &terms.language.extensions)
-                || (style != Style::Plain && language.is_some_and(|row| row.style == style))
-        };
-        let all = self.files.keys().filter(is_source).filter(|path| !path.ends_with("module-info.java"));
-        let all: Vec<_> = all.cloned().collect();
-        if let [only] = all.as_slice() {
-            (self.main, self.sources) = (only.clone(), all);
-            return Ok(());
-        }
-        if all.is_empty() {
-            return Err(BuildError::Unrecognised(format!("it holds no {} file", terms.language.title)));
-        }
-        let roots = entry::roots(&self.files, &all, style);
-        let mains: Vec<_> = roots.iter().filter(|path| entry::has_main(&self.files[*path], style)).cloned().collect();
-        let is_script = matches!(style, Style::Python | Style::JavaScript | Style::Plain);
-        let driver =
-            mains.iter().find(|path| overlay.contains_key(*path) && (!is_script || entry::has_usual_name(path)));
-        let stated = original.source.entry.as_deref().and_then(|entry| entry::stated(&all, entry));
-        let own: Vec<_> = mains.iter().filter(|path| !overlay.contains_key(*path)).cloned().collect();
-        self.main = match driver.or(stated) {
-            Some(main) => main.clone(),
-            None if own.is_empty() => mains.first().unwrap_or(&roots[0]).clone(),
-            None if terms.role == Role::Tool => {
-                entry::choose(&own, &original.folder).unwrap_or_else(|_| own[0].clone())
-            }
-            None => entry::choose(&own, &original.folder)?,
-        };
-        // Under a driver every file counts: a submission must not be left out for having a `main`.
-        let is_rival = |path: &PathBuf| driver.is_none() && *path != self.main && mains.contains(path);
-        if own.len() > 1 && driver.or(stated).is_none() {
-            self.notes.push(format!("it holds several programs, of which {} is run", self.main.display()));
-        }
-        // One Java class may use another that has a `main` of its own.
-        let is_used = |path: &PathBuf| style == Style::Java && self.mentions(&self.main, &files::stem(path), style);
-        self.sources = roots.into_iter().filter(|path| !is_rival(path) || is_used(path)).collect();
-        Ok(())
-    }
-
     fn mentions(&self, path: &Path, word: &str, style: Style) -> bool {
         tokens(&String::from_utf8_lossy(&self.files[path]), style).contains(&word)
     }
@@ -186,7 +141,7 @@ impl Draft {
             }
             return "cjs".into();
         }
-        terms.language.extensions.first().map_or("txt", |first| first.trim_start_matches('.')).to_owned()
+        terms.language.extension().to_owned()
     }
 
     /// Gives a file another name in its folder, unless that is taken.
@@ -221,11 +176,37 @@ impl Draft {
         })
     }
 
-    /// Whether the main file starts by including `header`, as it must for a precompiled one to stand in.
-    pub(super) fn starts_with_include(&self, header: &str) -> bool {
+    /// The system headers that its one source includes before all else, for which a precompiled one can stand.
+    pub(super) fn leading_includes(&self) -> Vec<String> {
+        let is_plain = self.sources.iter().all(|path| *path == self.main || path == Path::new(HOOK))
+            && !self.files.keys().any(|path| path.starts_with(neighbours::LIBRARY));
         let text = String::from_utf8_lossy(&self.files[&self.main]);
-        let start: String = tokens(&text, Style::C).into_iter().take(16).collect();
-        start.starts_with(&format!("#include<{header}>")) || start.starts_with(&format!("#include\"{header}\""))
+        let tokens = if is_plain { tokens(&text, Style::C) } else { Vec::new() };
+        let name = |directive: &[&str]| match directive {
+            ["#", "include", "<", name @ .., ">"] => Some(name.concat()),
+            _ => None,
+        };
+        let mut names: Vec<_> = tokens.split_inclusive(|token| *token == ">").map_while(name).collect();
+        // It holds all the others, so every program that starts with it shares one.
+        if names.first().is_some_and(|first| first == "bits/stdc++.h") {
+            names.truncate(1);
+        }
+        // Only a standard header is sure to be harmless when it is included twice.
+        names
+            .into_iter()
+            .take_while(|name| !name.contains(['/', '.']) || STANDARD_HEADERS.contains(&name.as_str()))
+            .collect()
+    }
+
+    pub(super) fn add_hook(&mut self, hook: Hook) {
+        self.files.insert(HOOK.into(), hook.text.into());
+        self.sources.push(HOOK.into());
+        self.flags.extend(hook.flags.iter().map(|flag| (*flag).to_owned()));
+    }
+
+    /// Whether a compiler's message is about one of its files.
+    pub(super) fn is_named_in(&self, message: &str) -> bool {
+        self.files.keys().filter_map(|path| path.file_name()).any(|name| message.contains(&*name.to_string_lossy()))
     }
 
     /// Whether it has what only C++ has, whatever its file is called.

@@ -29,8 +29,11 @@ pub(super) fn wanted(content: &[u8], style: Style) -> Vec<Want> {
             vec![Want { path: name.into(), is_beside: false }]
         }
         (Style::C, ["#", "include", name, ..]) => Vec::from_iter(unquote(name).map(|name| beside(name.into()))),
-        (Style::Python, ["import" | "from", name, ..]) if !PYTHON_LIBRARY.split(' ').any(|own| own == *name) => {
-            vec![beside(format!("{name}.py"))]
+        (Style::Python, ["import" | "from", first, rest @ ..]) => {
+            let further = rest.chunks_exact(2).take_while(|pair| pair[0] == ",").map(|pair| &pair[1]);
+            let names =
+                [first].into_iter().chain(further).filter(|name| !PYTHON_LIBRARY.split(' ').any(|own| own == **name));
+            names.map(|name| beside(format!("{name}.py"))).collect()
         }
         (Style::Rust, ["mod", name, ";", ..]) => vec![beside(format!("{name}.rs")), beside(format!("{name}/mod.rs"))],
         (Style::JavaScript, ["require", "(", name, ..] | ["from", name, ..]) => match unquote(name) {
