@@ -10,6 +10,7 @@ use walkdir::WalkDir;
 
 use super::cache::{self, Entry};
 use super::draft::Files;
+use super::shortcuts::PREFIX;
 use super::{BuildError, Language, Workshop};
 use crate::data::Data;
 use crate::limits::{MIB, show_duration, show_size};
@@ -99,9 +100,6 @@ impl Workshop {
                 return self.cache().put(&key, |folder| keep(job, cell.folder(), folder)).map(Ok);
             }
             let message = message(&facts, &command.caps).replace(&format!("{}/", cell.folder().display()), "");
-            // Such a line only tells of a precompiled header.
-            let ours = self.cache().root().to_string_lossy();
-            let message = message.lines().filter(|line| !line.contains(&*ours)).collect::<Vec<_>>().join("\n");
             let is_lasting = facts.broke.is_none() && matches!(facts.exit, Exit::Code(1 | 2));
             if is_lasting && !PASSING_TROUBLE.iter().any(|words| message.contains(words)) {
                 self.cache().put(&key, |folder| fs::write(folder.join(REFUSAL), &message))?;
@@ -122,6 +120,7 @@ fn message(facts: &Facts, caps: &Caps) -> String {
     said.truncate(LONGEST_MESSAGE);
     // Plain quotation marks, as in the table's patterns.
     let said = String::from_utf8_lossy(&said).replace(['‘', '’'], "'");
+    let said = said.lines().filter(|line| !line.contains(PREFIX)).collect::<Vec<_>>().join("\n");
     let cause = match facts.broke {
         Some(Cap::Cpu | Cap::Wall) => format!("compiling took more than {}", show_duration(caps.cpu)),
         Some(Cap::Memory) => format!("compiling took more than {} of memory", show_size(caps.memory)),

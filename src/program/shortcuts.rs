@@ -11,7 +11,7 @@ use super::draft::{Draft, Files};
 use super::kit::Kit;
 use crate::sandbox::Command;
 
-const PREFIX: &str = "prefix.h";
+pub(super) const PREFIX: &str = "assize_prefix.h";
 /// Precompiling costs about as much as it saves in three builds, so the first two go without.
 const PAYS_FROM: u64 = 3;
 

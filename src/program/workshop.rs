@@ -66,7 +66,9 @@ impl Workshop {
         let looks_other = language.otherwise.is_some() && draft.looks_like_cpp();
         let first = self.build_draft(kit, draft, source, options);
         let other = language.otherwise.as_ref().and_then(|name| self.languages().find(name));
-        let Some(other) = other.filter(|_| !options.strict && matches!(first, Err(BuildError::Rejected { .. }))) else {
+        // As another language, it could slip out from under the problem's driver for this one.
+        let may_change = !options.strict && (looks_other || source.overlay.is_none());
+        let Some(other) = other.filter(|_| may_change && matches!(first, Err(BuildError::Rejected { .. }))) else {
             return first;
         };
         let second = self.prepare(&original, other, options).and_then(|(kit, mut draft)| {

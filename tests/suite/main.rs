@@ -3,6 +3,8 @@
 #![allow(dead_code, unused_macros)]
 
 mod checkers;
+mod addition;
+mod builds;
 mod cli;
 mod confinement;
 mod generate;
@@ -10,11 +12,13 @@ mod grade;
 mod harden;
 mod icpc;
 mod library;
+mod languages;
 mod lookup;
 mod merge;
 mod new;
 mod page;
 mod plain;
+mod real_solutions;
 mod resume;
 mod solve;
 mod running;
@@ -22,5 +26,6 @@ mod stress;
 mod support;
 mod testcase_ac;
 mod verdicts;
+mod toolchains;
 mod verify;
 mod warm;

@@ -1,0 +1,73 @@
+//! The smallest problem, on which the tests of languages and builds judge their programs.
+
+use std::process::Command;
+
+use serde_json::Value;
+
+use crate::support::{Desk, Ran};
+
+pub const C: &str =
+    "#include <stdio.h>\nint main(void) { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); }\n";
+pub const PYTHON: &str = "print(sum(map(int, input().split())))\n";
+/// A method for a Java class.
+pub const JAVA_MAIN: &str = "public static void main(String[] x) throws Exception {
+    java.util.Scanner in = new java.util.Scanner(System.in); System.out.println(in.nextInt() + in.nextInt()); }";
+
+/// A desk that holds the problem `add`, whose one case is 19 + 23.
+pub fn desk() -> Desk {
+    let desk = Desk::new();
+    desk.write("add/1.in", "19 23\n").write("add/1.ans", "42\n");
+    desk
+}
+
+/// `assize judge` on that problem. `args` are flags and one submission.
+pub fn command(desk: &Desk, args: &[&str]) -> Command {
+    desk.command(&[&["judge", "--json", "add"], args].concat())
+}
+
+pub fn judge(desk: &Desk, args: &[&str]) -> Judged {
+    Judged::by(&mut command(desk, args))
+}
+
+/// Judges `text` as the file `name` on a desk of its own.
+pub fn judge_text(name: &str, text: impl AsRef<[u8]>, flags: &[&str]) -> Judged {
+    judge(desk().write(name, text), &[flags, &["--", name]].concat())
+}
+
+/// One submission's part of the report.
+pub struct Judged(pub Value);
+
+impl Judged {
+    pub fn by(command: &mut Command) -> Self {
+        Self(Ran::of(command).json()["submissions"][0].take())
+    }
+
+    #[track_caller]
+    pub fn is(self, verdict: &str) -> Self {
+        assert_eq!(self.0["verdict"], verdict, "{:#}", self.0);
+        self
+    }
+
+    /// Asserts that a note, a message or stderr holds `text`.
+    #[track_caller]
+    pub fn says(self, text: &str) -> Self {
+        assert!(self.holds(text), "no {text:?} in {:#}", self.0);
+        self
+    }
+
+    #[track_caller]
+    pub fn never_says(self, text: &str) -> Self {
+        assert!(!self.holds(text), "{text:?} in {:#}", self.0);
+        self
+    }
+
+    #[track_caller]
+    pub fn has_no_notes(self) -> Self {
+        assert_eq!(self.0["notes"], Value::Array(Vec::new()));
+        self
+    }
+
+    fn holds(&self, text: &str) -> bool {
+        self.0.to_string().replace("\\\"", "\"").contains(text)
+    }
+}
