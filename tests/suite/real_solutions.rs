@@ -101,6 +101,20 @@ fn cpp_for_an_older_standard_is_built_as_that() {
 }
 
 #[test]
+fn a_header_that_other_compilers_supply_is_supplied() {
+    need!("g++");
+    let text = "#include <cstdio>\nint main() { int n[1]; memset(n, 0, sizeof n); printf(\"%d\", 42 + *n); }";
+    judge_text("a.cpp", text, &[]).is("AC").says("leaves out a header");
+    judge_text("a.cpp", text, &["--strict"]).is("CE");
+}
+
+#[test]
+fn a_script_with_imports_runs_as_a_module() {
+    need!("node");
+    judge_text("a.js", "import fs from 'fs';\nconsole.log(42);", &[]).is("AC").says("ES module");
+}
+
+#[test]
 fn a_folder_of_sources_is_one_program() {
     need!("gcc", "python3", "javac");
     let desk = desk();
