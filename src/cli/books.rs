@@ -47,7 +47,7 @@ impl BookFlags {
             add_job_summary(report, console);
         }
         flags.finish(console, report, || judge::suites(report))?;
-        console.print(gradebook::render(report));
+        console.print(gradebook::render(report, console.columns()));
         Ok(own_up(report, console))
     }
 }

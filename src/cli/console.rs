@@ -23,6 +23,8 @@ const COUNTED: &str = "{spinner} {msg} {bar:24} {human_pos}/{human_len}, {eta} l
 const UNCOUNTED: &str = "{spinner} {msg} {elapsed}";
 /// Leaves room for the rest of the bar in 80 columns or so.
 const LABEL_COLUMNS: usize = 32;
+/// For a file or a pipe: as wide as a CI log is shown.
+const PIPE_COLUMNS: usize = 160;
 const TICK: Duration = Duration::from_millis(100);
 
 #[derive(Default)]
@@ -43,6 +45,11 @@ impl Console {
         if !self.json_only.load(Ordering::Relaxed) {
             self.send(&mut anstream::stdout(), text.to_string().as_bytes());
         }
+    }
+
+    /// How long a line on stdout may be.
+    pub(super) fn columns(&self) -> usize {
+        terminal_size::terminal_size_of(io::stdout()).map_or(PIPE_COLUMNS, |(width, _)| width.0.into())
     }
 
     /// Writes bytes to stdout unchanged.

@@ -64,6 +64,7 @@ pub(super) fn run(args: Args, console: &Console) -> Result<Outcome, Failure> {
     let ours = ours.chain(["/dev/stdout", "/dev/stderr"].map(Path::new)).map(Path::to_owned).collect();
     let search = Search { depth: args.depth.map(Into::into), entry: args.entry.clone(), ours };
     let class = Class::find(&args.class, &search, judge.tools.workshop.languages())?;
+    class.doubt().iter().for_each(|doubt| console.note(doubt));
     let journal = Journal::open(&journal_path, args.fresh)?;
 
     let graded = grade(&judge, &class, args.shard, &journal, &|event| console.progress(event));

@@ -61,7 +61,7 @@ pub(super) fn run(args: Args, console: &Console) -> Result<Outcome, Failure> {
         results.push(result);
     }
     if results.len() > 1 {
-        console.print(format!("\n{}", report::judge::overview(&results)));
+        console.print(format!("\n{}", report::judge::overview(&results, console.columns())));
     }
     let outcome = results.iter().map(outcome).max().unwrap_or(Outcome::Fine);
     let report = judge.report(results);

@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use super::entry::{Entry, Kind};
 use super::layout::{DEEPEST, Layout, Shape};
 use crate::archive::{self, ArchiveError};
+use crate::problem::some_of;
 use crate::program::{BuildError, Languages, Source};
-use crate::text::natural_order;
+use crate::text::{count, natural_order};
 
 /// How to look for submissions.
 #[derive(Default)]
@@ -60,6 +61,15 @@ impl Member {
 }
 
 impl Class {
+    /// Names the folders that could have held several students each.
+    pub(crate) fn doubt(&self) -> Option<String> {
+        let unclear: Vec<_> = self.0.iter().filter(|member| member.note.is_some()).collect();
+        let (first, note) = (&unclear.first()?.name, unclear[0].note.as_ref()?);
+        let others = unclear.len() - 1;
+        let others = if others > 0 { format!(" (and {} like it)", count(others, "folder")) } else { String::new() };
+        Some(format!("{first}{others}: {note}"))
+    }
+
     /// Each member's name, and its code or why it has none.
     pub(crate) fn sources(&self) -> impl Iterator<Item = (&str, Result<Source, BuildError>)> {
         self.0.iter().map(|member| (member.name.as_str(), member.source()))
@@ -127,7 +137,7 @@ impl Finder<'_> {
         let note = match shape {
             Shape::Unclear(names) => Some(format!(
                 "taken as one submission; if {} are different students', grade with --depth {}",
-                names.join(", "),
+                some_of(names),
                 level + 1
             )),
             _ => None,

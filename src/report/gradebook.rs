@@ -8,15 +8,16 @@ use crate::text::escape_line;
 /// As many as fit on a line.
 const HARDEST: usize = 3;
 
-pub(crate) fn render(report: &JudgeReport) -> String {
+pub(crate) fn render(report: &JudgeReport, columns: usize) -> String {
     let grid = Grid::new(report);
-    let mut text = judge::overview(grid.rows) + "\n";
+    let mut text = judge::overview(grid.rows, columns) + "\n";
     let hardest = grid.hardest(HARDEST);
     if !hardest.is_empty() {
         let cases: Vec<_> = hardest.iter().map(|(_, case)| format!("{} ({})", case.name, case.rejected)).collect();
         text += &format!("Cases that reject the most: {}\n", escape_line(cases.join(", ")));
     }
-    text += &format!("{}: {}", style::paint(style::STRONG, escape_line(&report.problem)), grid.headline());
+    let shard = report.shard.as_ref().map(|stamp| format!(", shard {}", stamp.part)).unwrap_or_default();
+    text += &format!("{}{shard}: {}", style::paint(style::STRONG, escape_line(&report.problem)), grid.headline());
     for (place, (verdict, count)) in grid.verdicts().into_iter().enumerate() {
         text += &format!("{} {count} {}", if place == 0 { ";" } else { "," }, style::verdict(verdict));
     }

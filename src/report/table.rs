@@ -30,8 +30,7 @@ impl Table {
 
     /// One line for each row, after `indent` spaces. A column with nothing in it takes no room.
     pub(crate) fn render(&self, indent: usize) -> String {
-        let widest = |column| self.rows.iter().filter_map(|row| row.get(column)).map(|cell: &String| width(cell)).max();
-        let widths: Vec<usize> = (0..self.right.len()).map(|column| widest(column).unwrap_or(0)).collect();
+        let widths = self.widths();
         let mut text = String::new();
         for row in &self.rows {
             let mut line = " ".repeat(indent);
@@ -44,6 +43,16 @@ impl Table {
             text.extend([line.trim_end(), "\n"]);
         }
         text
+    }
+
+    /// Where a further column would start.
+    pub(crate) fn next_column(&self) -> usize {
+        self.widths().into_iter().filter(|columns| *columns > 0).map(|columns| columns + GAP.len()).sum()
+    }
+
+    fn widths(&self) -> Vec<usize> {
+        let widest = |column| self.rows.iter().filter_map(|row| row.get(column)).map(|cell: &String| width(cell)).max();
+        (0..self.right.len()).map(|column| widest(column).unwrap_or(0)).collect()
     }
 }
 

@@ -49,7 +49,7 @@ fn nobody_vanishes_and_each_row_says_why() {
     desk.write("class/dan/.DS_Store", "").write("class/eve/one.py", RIGHT).write("class/eve/two.py", wrong_on(2));
     desk.write("class/fay.py", "print(").write("class/gus.zip", "no zip").write("class/README.md", "# Homework");
     std::os::unix::fs::symlink("amy.py", desk.path("class/hal.py")).unwrap();
-    let report = desk.run(&["grade", "double", "class", "--json"]).exits(0).json();
+    let report = desk.run(&["grade", "double", "class", "--json"]).exits(0).says("note: eve: taken as one").json();
     let zeros = ["cat.hwp", "dan", "eve", "fay.py", "gus.zip", "hal.py"].map(|name| format!("{name} CE 0.0"));
     assert_eq!(rows(&report), [&["amy.py AC 100.0".into(), "bob WA 75.0".into()], &zeros[..]].concat());
     let reasons = ["language", "empty", "two.py", "SyntaxError", "not a readable zip", "link"];
@@ -86,6 +86,30 @@ fn a_lone_file_cannot_use_a_neighbours() {
     desk.write("class/dan.py", RIGHT).write("class/eve.py", "import dan\n");
     let report = desk.run(&["grade", "double", "class", "--json"]).exits(0).json();
     assert_eq!(rows(&report), ["amy.c AC 100.0", "bob.c CE 0.0", "cat CE 0.0", "dan.py AC 100.0", "eve.py RTE 0.0"]);
+}
+
+#[test]
+fn identical_sources_are_built_once() {
+    need!("gcc");
+    let desk = desk_with(1);
+    let cached_after = |name: &str, code: &str| {
+        desk.write(&format!("class/{name}.c"), format!("int puts(const char *);\nint main(void) {{ {code}; }}\n"));
+        Ran::of(desk.command(&["grade", "double", "class"]).env("ASSIZE_CACHE_DIR", desk.path("cache"))).exits(0);
+        walkdir::WalkDir::new(desk.path("cache")).into_iter().count()
+    };
+    let first = cached_after("amy", "puts(\"2\")");
+    assert_eq!(cached_after("bob", "puts(\"2\")"), first);
+    assert!(cached_after("cat", "puts(\"3\")") > first);
+}
+
+#[test]
+fn a_language_that_is_not_installed_costs_no_points_and_stops_nobody() {
+    need!("python3");
+    let desk = desk_with(1);
+    let language = "[absent]\nlike = 'python'\nextensions = ['absent']\ntools = ['assize-no-such-tool']\n";
+    desk.write(".config/assize/languages.toml", language).write("class/amy.py", RIGHT).write("class/bob.absent", RIGHT);
+    let ran = desk.run(&["grade", "double", "class", "--json"]).exits(0).says("warning: no score for 1 submission");
+    assert_eq!(rows(&ran.json()), ["amy.py AC 100.0", "bob.absent JE null"]);
 }
 
 #[test]
