@@ -3,6 +3,7 @@
 mod conclusion;
 mod derive;
 mod entrant;
+mod made;
 mod order;
 mod result;
 mod ruling;
@@ -15,6 +16,7 @@ pub(crate) use derive::Timed;
 pub(crate) use entrant::Entrant;
 pub(crate) use order::Wanted;
 pub use result::{CaseResult, Evidence, GroupResult, JudgeReport, SubmissionResult};
+pub(crate) use ruling::OVERRUN;
 use trial::Bench;
 pub(crate) use trial::Trial;
 
@@ -58,9 +60,10 @@ impl Judge {
     pub(crate) fn untimed(problem: Problem, progress: Progress<'_>) -> Result<Self, Fault> {
         let unanswered = problem.cases.iter().filter(|case| case.answer.is_none());
         let answers = unanswered.map(|case| (case.name.clone(), OnceLock::new())).collect();
-        let judge = Self { tools: Toolbox::new(problem)?, answers };
+        let mut judge = Self { tools: Toolbox::new(problem)?, answers };
         progress(Event::Stage { label: "preparing the problem", total: None });
         judge.tools.check()?;
+        made::make_inputs(&mut judge.tools)?;
         Ok(judge)
     }
 

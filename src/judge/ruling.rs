@@ -8,7 +8,7 @@ use crate::sandbox::{Cap, Caps, Exit, Facts};
 use crate::verdict::Verdict;
 
 /// A run may go on to this many times its limit, since a busy machine adds to CPU time too.
-const OVERRUN: f64 = 1.5;
+pub(crate) const OVERRUN: f64 = 1.5;
 /// Covers the steps in which the kernel counts, for the shortest limits.
 const SLACK: Duration = Duration::from_millis(50);
 /// From this share of the limit on, a run is near it.

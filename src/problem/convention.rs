@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::folder::entries;
+use super::folder::{Entry, SUBMISSIONS, entries};
 use super::settings::checkers_of;
 use super::{Example, Expectation, Format, Generator, Problem, Solver, Validator};
 use crate::check::{Check, Checker};
@@ -39,6 +39,15 @@ pub(super) fn find_programs(problem: &mut Problem) -> Result<(), FileError> {
         let expectations = Vec::from_iter(Expectation::of_folder(folder));
         problem.examples.extend(named(start).map(|source| Example { source, expectations: expectations.clone() }));
     }
+    for folder in entries(&problem.root.join(SUBMISSIONS))? {
+        let Some(expected) = Expectation::of_folder(&folder.name) else { continue };
+        problem.examples.extend(entries(&folder.path)?.into_iter().filter(Entry::is_program).map(|program| Example {
+            source: Source::new(program.path).named(format!("{}/{}", folder.name, program.name)),
+            expectations: vec![expected.clone()],
+        }));
+    }
+    let accepted = problem.examples.iter().find(|example| example.is_accepted());
+    problem.reference = problem.reference.take().or(accepted.map(|example| Solver::Program(example.source.clone())));
     Ok(())
 }
 

@@ -11,6 +11,8 @@ pub(super) const DEEPEST: usize = 32;
 /// Twice what a zip may hold. A folder with more is somebody's home, not a problem.
 pub(super) const MOST_ENTRIES: usize = 200_000;
 
+pub(super) const SUBMISSIONS: &str = "submissions";
+
 /// A file, a folder, or a link to one.
 #[derive(Clone, Debug)]
 pub(super) struct Entry {
@@ -19,6 +21,11 @@ pub(super) struct Entry {
 }
 
 impl Entry {
+    /// Whether this is a source file, or a folder with something in it.
+    pub(super) fn is_program(&self) -> bool {
+        self.is_source() || entries(&self.path).is_ok_and(|inside| !inside.is_empty())
+    }
+
     /// Whether this is a file in a programming language, be it one that we cannot run.
     pub(super) fn is_source(&self) -> bool {
         has_source_name(&self.name) && self.path.is_file()

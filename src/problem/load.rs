@@ -7,7 +7,7 @@ use super::config::{self, Config};
 use super::folder::some_of;
 use super::recipe::{Maker, Recipe};
 use super::{
-    Generator, LoadError, Origin, Problem, Settings, Solver, Validator, cleaning, convention, icpc, pairing,
+    Format, Generator, LoadError, Origin, Problem, Settings, Solver, Validator, cleaning, convention, icpc, pairing,
     testcase_ac,
 };
 use crate::check::Check;
@@ -46,6 +46,9 @@ pub(super) fn folder(name: &str, root: &Path, origin: Origin, flags: &Settings) 
         problem.generators = generators_of_recipe(&problem);
     }
     convention::supply_testlib(&mut problem);
+    if problem.format == Format::TestcaseAc {
+        testcase_ac::add_printed_cases(&mut problem);
+    }
     settle_answers(&mut problem);
     if let Some(package) = package {
         package.finish(&mut problem)?;

@@ -132,6 +132,7 @@ pub(crate) enum Format {
 
 /// Where a problem's files came from. A temporary copy lasts as long as any clone of its problem.
 #[derive(Clone, Debug)]
+#[expect(dead_code, reason = "the folders are held only to be removed on drop")]
 pub(crate) enum Origin {
     /// The user's own folder: the only kind that can be written to.
     Folder,
@@ -145,6 +146,8 @@ pub(crate) struct Case {
     /// Such as `secret/03`.
     pub(crate) name: String,
     pub(crate) input: Data,
+    /// A program, with its arguments, that prints the input. That is empty until a judge has run it.
+    pub(crate) printed_by: Option<(Source, Vec<String>)>,
     /// When missing, the problem has a reference, which supplies it.
     pub(crate) answer: Option<Data>,
     /// Arguments for the submission.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::folder::{DEEPEST, MOST_ENTRIES, has_source_name, some_of};
+use super::folder::{DEEPEST, MOST_ENTRIES, SUBMISSIONS, has_source_name, some_of};
 use super::{Case, Problem, load};
 use crate::data::Data;
 use crate::text;
@@ -48,7 +48,7 @@ fn is_answer(path: &str) -> bool {
         || (name.ends_with(".out") && name.contains(char::is_numeric) && !has_source_name(stem(&name)))
 }
 
-/// Every file by its path from the problem's folder, leaving out other problems and build folders.
+/// Every file by its path from the problem's folder, leaving out submissions, other problems and build folders.
 fn walk(problem: &mut Problem) -> Result<BTreeMap<String, PathBuf>, FileError> {
     let relative = |path: &Path| {
         let parts = path.strip_prefix(&problem.root).unwrap_or(path).iter();
@@ -80,7 +80,7 @@ fn walk(problem: &mut Problem) -> Result<BTreeMap<String, PathBuf>, FileError> {
         let is_litter = text::is_litter(file_name(&name));
         if !is_folder {
             files.extend((!is_litter).then_some((name, path)));
-        } else if is_litter || ["CACHEDIR.TAG", "pyvenv.cfg"].iter().any(|mark| path.join(mark).exists()) {
+        } else if is_litter || name == SUBMISSIONS || ["CACHEDIR.TAG", "pyvenv.cfg"].iter().any(|mark| path.join(mark).exists()) {
             walk.skip_current_dir();
         } else if load::is_marked(&path) {
             others.push(name);

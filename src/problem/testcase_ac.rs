@@ -1,19 +1,24 @@
 //! A folder of the testcase.ac library. Its programs go by conventional names; this adds the rest.
 
 use std::path::Path;
+use std::time::Duration;
 
 use super::folder::{Entry, entries, has_source_name};
-use super::recipe::FOUND;
+use super::recipe::{FOUND, is_found};
 use super::settings::checkers_of;
 use super::yaml::Yaml;
-use super::{Case, Format, Problem, Solver, convention};
+use super::{Case, Format, Generator, Problem, Solver, convention};
 use crate::check::{Check, Protocol};
 use crate::data::Data;
-use crate::limits::{Rules, parse_duration, parse_size};
+use crate::limits::{GIB, Rules, parse_duration, parse_size};
 use crate::text;
 use crate::toml_file::FileError;
 
 const FILE: &str = "metadata.yaml";
+/// Long enough that a right program is unlikely to time out.
+const UNKNOWN_TIME: Duration = Duration::from_secs(10);
+/// A quarter of the library's problems store no input. They are judged on this many from each generator.
+const SEEDS: u32 = 10;
 
 /// The file is optional there, and its name is common elsewhere, so the folder's place counts too.
 pub(super) fn detect(root: &Path) -> bool {
@@ -29,9 +34,11 @@ pub(super) fn read(problem: &mut Problem) -> Result<(), FileError> {
     problem.format = Format::TestcaseAc;
     problem.rules = Some(Rules::Boj);
     problem.title = yaml.get("title").text()?;
-    let (time, memory) = (yaml.get("timeLimitMs"), yaml.get("memoryLimitMb"));
-    problem.limits.time = time.to(|ms| parse_duration(&format!("{ms}ms")))?.unwrap_or(problem.limits.time);
-    problem.limits.memory = memory.to(parse_size)?.unwrap_or(problem.limits.memory);
+    // The library writes 0 for a limit that it does not know.
+    let stated = |key| Some(yaml.get(key)).filter(|value| value.as_text() != Some("0")).unwrap_or(yaml.get(""));
+    let time = stated("timeLimitMs").to(|ms| parse_duration(&format!("{ms}ms")))?;
+    problem.limits.time = time.unwrap_or(UNKNOWN_TIME);
+    problem.limits.memory = stated("memoryLimitMb").to(parse_size)?.unwrap_or(GIB);
 
     convention::find_programs(problem)?;
     checkers_of(&mut problem.check).iter_mut().for_each(|checker| checker.protocol = Some(Protocol::Testlib));
@@ -53,6 +60,31 @@ pub(super) fn read(problem: &mut Problem) -> Result<(), FileError> {
         problem.cases.push(Case { name: "empty".into(), ..Case::default() });
     }
     Ok(())
+}
+
+/// Adds a case for each `singlegen`, and where no input is stored, some from each generator.
+pub(super) fn add_printed_cases(problem: &mut Problem) {
+    let has_reference = problem.reference.is_some();
+    let seeds = if has_reference && problem.cases.iter().all(|case| is_found(&case.name)) { SEEDS } else { 0 };
+    for generator in &problem.generators {
+        match generator {
+            Generator::Single(source) => {
+                let answer = Some(problem.root.join(format!("{}.out", source.name))).filter(|path| path.is_file());
+                problem.cases.extend((has_reference || answer.is_some()).then(|| Case {
+                    name: source.name.clone(),
+                    printed_by: Some((source.clone(), Vec::new())),
+                    answer: answer.map(Data::File),
+                    ..Case::default()
+                }));
+            }
+            Generator::Seeded(source, args) => problem.cases.extend((1..=seeds).map(|seed| {
+                let args = [&[seed.to_string()], &args[..]].concat();
+                let name = format!("{} {}", source.name, args.join(" "));
+                Case { name, printed_by: Some((source.clone(), args)), ..Case::default() }
+            })),
+            Generator::Builtin(_) => {}
+        }
+    }
 }
 
 fn cases(files: &[Entry], start: &str) -> Vec<Case> {

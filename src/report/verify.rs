@@ -98,11 +98,16 @@ fn submissions(all: &[Tried]) -> String {
         row.extend(tried.result.as_ref().map_or_else(|| vec![String::new(); groups.len() + 3], cells));
         let stop = tried.result.as_ref().filter(|result| result.score.is_none()).and_then(summary::culprit);
         let reason = tried.reason.as_deref().filter(|_| tried.status <= Status::Passed);
-        let remark = reason.map(gist).or(stop.map(|case| case.name.as_str())).unwrap_or_default();
+        let remark = reason.map(brief).or(stop.map(|case| case.name.as_str())).unwrap_or_default();
         row.push(paint(FAINT, clip(&escape_line(remark), REMARK_COLUMNS)));
         table.row(row);
     }
     if all.is_empty() { String::new() } else { table.render(2) }
+}
+
+/// The first clause, since a row has no room for a list of what is known or was tried.
+fn brief(reason: &str) -> &str {
+    gist(reason).split([':', '(']).next().unwrap_or_default().trim_end()
 }
 
 fn cells(result: &SubmissionResult) -> Vec<String> {

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::expectation::{Breach, Standing, marks};
 use super::{Inquiry, Status, Tried, generated};
-use crate::judge::{CaseResult, Entrant, SubmissionResult, Timed};
+use crate::judge::{CaseResult, Entrant, OVERRUN, SubmissionResult, Timed};
 use crate::limits::show_duration;
 use crate::problem::{Case, Example, SLACK};
 use crate::program::{BuildError, Fault};
@@ -101,19 +101,10 @@ fn try_one(inquiry: Inquiry<'_>, example: &Example, timed: &[Timed]) -> Result<(
     })
 }
 
-/// The time that a submission which must time out should need, in milliseconds.
-fn safe_ms(inquiry: Inquiry<'_>, entrant: &Entrant) -> f64 {
-    entrant.limits.time.as_secs_f64() * 1000.0 * inquiry.problem.timing.margin
-}
-
 /// Runs the cases in order while some expectation is open or the score can change.
 fn one_by_one(inquiry: Inquiry<'_>, example: &Example, entrant: &Entrant) -> Result<Vec<Option<CaseResult>>, Fault> {
     let Inquiry { judge, problem, options, .. } = inquiry;
-    // One that must time out is given longer, to see whether it misses the limit by enough.
-    let longer =
-        example.must_time_out().then(|| entrant.with_time_limit(entrant.limits.time.mul_f64(problem.timing.margin)));
-    let is_firm =
-        |run: &CaseResult| run.verdict != Verdict::TimeLimit || longer.is_none() || !is_narrow(inquiry, entrant, run);
+    let is_firm = |run: &CaseResult| !is_narrow(inquiry, entrant, run);
     let mut results: Vec<Option<CaseResult>> = vec![None; problem.cases.len()];
     let mut known: HashMap<_, CaseResult> = HashMap::new();
     for (number, case) in problem.cases.iter().enumerate() {
@@ -124,14 +115,10 @@ fn one_by_one(inquiry: Inquiry<'_>, example: &Example, entrant: &Entrant) -> Res
         if !(options.all || problem.scoring.needed(&marks(&results))[number] || (is_open && !is_lost)) {
             continue;
         }
-        let mut result = match identity(case).and_then(|identity| known.get(&identity)) {
+        let result = match identity(case).and_then(|identity| known.get(&identity)) {
             Some(result) => CaseResult { name: case.name.clone(), ..result.clone() },
-            None => judge.stored(longer.as_ref().unwrap_or(entrant), number)?,
+            None => judge.stored(entrant, number)?,
         };
-        if longer.is_some() && result.cpu_ms > entrant.limits.time.as_secs_f64() * 1000.0 {
-            let message = format!("used more than {} of CPU time", show_duration(entrant.limits.time));
-            (result.verdict, result.message) = (Verdict::TimeLimit, Some(message));
-        }
         known.extend(identity(case).map(|identity| (identity, result.clone())));
         results[number] = Some(result);
     }
@@ -144,9 +131,10 @@ fn identity(case: &Case) -> Option<([PathBuf; 2], String)> {
     Some(([input?, answer?], format!("{:?}", (&case.args, &case.files, &case.checker_args, case.comparison))))
 }
 
-/// Whether a run that timed out ended by itself within the margin.
+/// Whether a run timed out, but by less than the problem's margin, as far as the judge lets a run go on.
 fn is_narrow(inquiry: Inquiry<'_>, entrant: &Entrant, run: &CaseResult) -> bool {
-    (entrant.limits.time.as_secs_f64() * 1000.0..safe_ms(inquiry, entrant)).contains(&run.cpu_ms)
+    let share = run.cpu_ms / 1000.0 / entrant.limits.time.as_secs_f64();
+    run.verdict == Verdict::TimeLimit && (1.0..inquiry.problem.timing.margin.min(OVERRUN)).contains(&share)
 }
 
 fn near_limit(

@@ -13,7 +13,7 @@ use crate::text::{count, excerpt};
 /// In process, this is thousands of inputs.
 const SOLVERS_TIME: Duration = Duration::from_secs(1);
 /// Enough to show a generator whose inputs are invalid, or a reference that crashes.
-const TRIAL: (u64, Duration) = (50, Duration::from_secs(2));
+const TRIAL: (u64, Duration) = (20, Duration::from_secs(2));
 /// What `stress` spends on a submission by default.
 const HUNT: Duration = Duration::from_secs(10);
 

@@ -142,7 +142,7 @@ fn mistakes_and_unsupported_parts_are_named() {
         ("data/secret/testdata.yaml", "grading: custom", "uses a custom grader"),
         ("static_validator/a.py", "", "uses a static validator"),
         ("problem.yaml", "name: p\nlimits:\n  memory: lots", "p/problem.yaml:3:11: expected a size"),
-        ("problem.yaml", "name: p\n\ttype: [", "p/problem.yaml:2:"),
+        ("problem.yaml", "name: p\ntype: a: b", "p/problem.yaml:2:"),
         ("problem.yaml", "type: scorign", "p/problem.yaml:1:7: unknown value `scorign`; did you mean `scoring`?"),
         ("problem.yaml", "validation: custom", "p/problem.yaml:1:13: this needs a program"),
         (

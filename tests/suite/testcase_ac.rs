@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use crate::icpc::SMALL;
 use crate::plain::{DOUBLE, of_cases};
 use crate::support::{Desk, need};
 
@@ -13,7 +14,7 @@ fn library() -> Desk {
         ("metadata.yaml", "title: \"두 배\"\ntimeLimitMs: 500\nmemoryLimitMb: 64\n"),
         ("correct_a.py", DOUBLE),
         ("generator_a.py", "import sys\nprint(int(sys.argv[1]) % 4)\n"),
-        ("singlegen_a.py", "print(9)\n"),
+        ("singlegen_a.py", "print(2)\n"),
         ("sample_1.in", "2\n"),
         ("sample_1.out", "4\n"),
         ("testcase_1.txt", "0\n"),
@@ -32,7 +33,7 @@ fn cases_limits_and_roles_come_from_the_folder() {
     let desk = library();
     let wrong = format!("{PROBLEM}/rejected_square.py");
     let ran = desk.run(&["judge", PROBLEM, &wrong, "--json", "--rules", "icpc"]).exits(0);
-    assert_eq!(of_cases(&ran, "name"), json!(["sample_1", "testcase_1.txt", "testcase_2.in.txt"]));
+    assert_eq!(of_cases(&ran, "name"), json!(["sample_1", "testcase_1.txt", "testcase_2.in.txt", "singlegen_a.py"]));
     assert_eq!(ran.json()["submissions"][0]["time_limit_ms"], 500.0);
     desk.run(&["stress", PROBLEM, &wrong, "--seed", "1", "--count", "20"]).exits(1);
     desk.run(&["verify", PROBLEM, "--seed", "1"]).exits(0).says("WA on a generated input");
@@ -47,6 +48,19 @@ fn testlib_is_found_in_the_clone_or_asked_for() {
     judge().exits(2).says("testlib.h is missing: put a copy");
     desk.write("clone/third_party/testlib/testlib.h", "#define WRONG 1\n");
     judge().exits(1).says("wrong answer on sample_1");
+}
+
+#[test]
+fn a_problem_that_stores_no_input_is_judged_on_generated_ones() {
+    need!("python3");
+    let desk = Desk::new();
+    desk.write("p/metadata.yaml", "timeLimitMs: 0\n").write("p/correct.py", DOUBLE).write("a.py", SMALL);
+    desk.write("p/generator.py", "import sys\nprint(3 * int(sys.argv[1]))\n");
+    desk.run(&["judge", "p", "a.py"]).exits(1).says("wrong answer on generator.py 4, passed 3 of 10 cases");
+    desk.write("p/validator.py", "assert input() != '6'\n");
+    desk.run(&["judge", "p", "a.py"])
+        .exits(2)
+        .says("generator.py 2: the generator generator.py gives an invalid input");
 }
 
 #[test]

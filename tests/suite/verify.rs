@@ -78,11 +78,11 @@ fn submissions_yaml_adds_to_what_folders_expect() {
 #[test]
 fn verdicts_near_the_time_limit_are_warned_of() {
     need!("gcc");
-    let desk = package(&format!("{CURRENT}  time_multipliers:\n    time_limit_to_tle: 9\n"), &[("secret/1", 1)]);
+    let desk = package(CURRENT, &[("secret/1", 1)]);
     let busy =
         |us| format!("#include <stdio.h>\n#include <time.h>\nint main() {{ while (clock() < {us}); puts(\"2\"); }}\n");
     desk.write("p/submissions/accepted/a.c", busy(210_000))
-        .write("p/submissions/time_limit_exceeded/a.c", busy(450_000));
+        .write("p/submissions/time_limit_exceeded/a.c", busy(410_000));
     let ran = desk.run(&["verify", "p", "--time-limit", "400ms"]).exits(0);
     ran.says("on a slower machine it may time out")
         .says("on a faster machine it may pass")

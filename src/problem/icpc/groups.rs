@@ -13,7 +13,9 @@ use crate::problem::{LoadError, Problem, Scoring};
 use crate::toml_file::FileError;
 
 const LEGACY_KEYS: [&str; 5] = ["on_reject", "accept_score", "reject_score", "range", "grader_flags"];
-const GRADER_FLAGS: [&str; 9] = [
+/// `no_errors` is an old name for the default.
+const GRADER_FLAGS: [&str; 10] = [
+    "no_errors",
     "worst_error",
     "first_error",
     "always_accept",

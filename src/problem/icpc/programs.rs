@@ -19,7 +19,7 @@ pub(super) fn read(problem: &mut Problem, metadata: &Metadata) -> Result<(), Loa
             let source = metadata.source(&root, &entry.path);
             if let Some(kind) = [".ctd", ".viva"].into_iter().find(|kind| entry.name.ends_with(kind)) {
                 problem.skipped.push(format!("{}: {kind} validators are not supported", source.name));
-            } else if is_program(&entry) {
+            } else if entry.is_program() {
                 problem.validators.push(Validator::Icpc(source));
             }
         }
@@ -35,13 +35,9 @@ pub(super) fn read(problem: &mut Problem, metadata: &Metadata) -> Result<(), Loa
     Ok(())
 }
 
-pub(super) fn is_program(entry: &Entry) -> bool {
-    entry.is_source() || entries(&entry.path).is_ok_and(|inside| !inside.is_empty())
-}
-
 fn check(problem: &mut Problem, metadata: &Metadata) -> Result<Check, FileError> {
     let programs_in = |folder: &Path| {
-        Ok::<_, FileError>(entries(folder)?.into_iter().filter(is_program).map(|entry| entry.path).collect())
+        Ok::<_, FileError>(entries(folder)?.into_iter().filter(Entry::is_program).map(|entry| entry.path).collect())
     };
     let single = problem.root.join("output_validator");
     let is_itself = entries(&single)?.iter().any(|entry| entry.is_source() || ["build", "run"].contains(&&*entry.name));

@@ -3,9 +3,8 @@
 use std::path::Path;
 
 use super::metadata::{Metadata, Version, known_words};
-use super::programs::is_program;
 use crate::problem::example::{ANY, CRASHES};
-use crate::problem::folder::{Entry, entries};
+use crate::problem::folder::{Entry, SUBMISSIONS, entries};
 use crate::problem::glob::Glob;
 use crate::problem::yaml::{self, Yaml};
 use crate::problem::{Example, Expectation, Problem, Solver};
@@ -17,7 +16,7 @@ const EXPECTING_KEYS: [&str; 5] = ["permitted", "required", "score", "message", 
 const OTHER_KEYS: [&str; 4] = ["language", "entrypoint", "authors", "model_solution"];
 
 pub(super) fn read(problem: &mut Problem, metadata: &Metadata) -> Result<(), FileError> {
-    let base = problem.root.join("submissions");
+    let base = problem.root.join(SUBMISSIONS);
     let file = Yaml::read(&base.join("submissions.yaml"))?;
     let mut rules = Vec::new();
     for (pattern, settings) in file.entries()? {
@@ -63,7 +62,7 @@ fn programs(base: &Path) -> Result<Vec<(String, Entry)>, FileError> {
     let mut found = Vec::new();
     for category in entries(base)? {
         found.extend(
-            entries(&category.path)?.into_iter().filter(is_program).map(|entry| (category.name.clone(), entry)),
+            entries(&category.path)?.into_iter().filter(Entry::is_program).map(|entry| (category.name.clone(), entry)),
         );
         found.extend(category.is_source().then(|| (String::new(), category)));
     }
