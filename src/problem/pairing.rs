@@ -80,7 +80,10 @@ fn walk(problem: &mut Problem) -> Result<BTreeMap<String, PathBuf>, FileError> {
         let is_litter = text::is_litter(file_name(&name));
         if !is_folder {
             files.extend((!is_litter).then_some((name, path)));
-        } else if is_litter || name == SUBMISSIONS || ["CACHEDIR.TAG", "pyvenv.cfg"].iter().any(|mark| path.join(mark).exists()) {
+        } else if is_litter
+            || name == SUBMISSIONS
+            || ["CACHEDIR.TAG", "pyvenv.cfg"].iter().any(|mark| path.join(mark).exists())
+        {
             walk.skip_current_dir();
         } else if load::is_marked(&path) {
             others.push(name);

@@ -28,7 +28,9 @@ fn cases_are_found_at_any_depth_in_natural_order_among_litter() {
     for (input, answer) in [("10.in", "10.ans"), ("2.IN", "2.out"), ("d/in/x.txt", "d/out/x.txt"), ("t/01", "t/01.a")] {
         desk.write(&format!("p/{input}"), "4\n").write(&format!("p/{answer}"), "8\n");
     }
-    for litter in ["._2.in", "__MACOSX/1.in", ".git/1.in", "10.in~", "README.txt", "a.out", "10.out", "submissions/kim/1.in"] {
+    for litter in
+        ["._2.in", "__MACOSX/1.in", ".git/1.in", "10.in~", "README.txt", "a.out", "10.out", "submissions/kim/1.in"]
+    {
         desk.write(&format!("p/{litter}"), "litter");
     }
     let ran = desk.run(&["judge", "p", "a.py", "--json"]).exits(0);
@@ -114,7 +116,9 @@ fn a_mistake_in_assize_toml_is_shown_with_its_line() {
 fn a_plain_folder_may_keep_examples_as_a_package_does() {
     need!("python3");
     let desk = Desk::new();
-    desk.write("1.in", "3\n").write("submissions/accepted/a.py", DOUBLE).write("submissions/wrong_answer/b.py", "print(7)\n");
+    desk.write("1.in", "3\n")
+        .write("submissions/accepted/a.py", DOUBLE)
+        .write("submissions/wrong_answer/b.py", "print(7)\n");
     desk.run(&["verify", "."]).exits(0).says("2/2");
     desk.write("submissions/wrong_answer/b.py", "print(6)\n").run(&["verify", "."]).exits(1).says("should get WA");
 }

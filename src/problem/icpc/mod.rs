@@ -19,7 +19,8 @@ pub(super) const FILE: &str = "problem.yaml";
 
 /// Whether a folder is laid out as a package, even one that has lost its `problem.yaml`.
 pub(super) fn detect(root: &Path) -> bool {
-    const PARTS: [&str; 5] = ["submissions/accepted", "input_validators", "output_validators", "output_validator", ".timelimit"];
+    const PARTS: [&str; 5] =
+        ["submissions/accepted", "input_validators", "output_validators", "output_validator", ".timelimit"];
     let has = |name: &str| root.join(name).exists();
     has(FILE) || has(metadata::INI) || (has("data/secret") && PARTS.into_iter().any(has))
 }
