@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use super::{Console, Failure, Outcome};
-use crate::generate::scaffold;
+use crate::generate::{GenOptions, generate, scaffold};
+use crate::problem::{Problem, Settings};
 use crate::text::{escape_line, shell_word};
 
 /// Write a small, working problem package to start from
@@ -18,8 +19,12 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, console: &Console) -> Result<Outcome, Failure> {
-    for file in scaffold::write(&args.folder)? {
-        console.print(format_args!("  {}\n", escape_line(args.folder.join(file).as_os_str().as_encoded_bytes())));
+    let show = |file: &str| console.print(format!("  {}\n", escape_line(&*args.folder.join(file).to_string_lossy())));
+    scaffold::write(&args.folder)?.into_iter().for_each(show);
+    let problem = Problem::load(&args.folder, &Settings::default())?;
+    match generate(&problem, &GenOptions::default(), &|_| {}) {
+        Ok(_) => show("data/"),
+        Err(error) => console.warn(format_args!("its cases are not made yet: {error}")),
     }
     let folder = shell_word(&args.folder.to_string_lossy());
     console.print(format_args!("\nEdit these files, then run:\n  assize gen {folder}\n  assize verify {folder}\n"));

@@ -23,11 +23,9 @@ const FILES: &[(&str, &str)] = &template! {
     "input_validators/validate.py",
     "submissions/accepted/scan.py",
     "submissions/wrong_answer/empty_run.py",
-    "data/sample/01.in",
-    "data/sample/01.ans",
 };
 
-/// Writes the package into `folder`, which must be new or empty, and gives the paths below it.
+/// Writes the package, without its cases, into `folder`, which must be new or empty, and gives the paths below it.
 pub(crate) fn write(folder: &Path) -> Result<Vec<&'static str>, GenError> {
     if folder.exists() {
         let mut entries = fs::read_dir(folder).map_err(at(folder))?.flatten();

@@ -13,6 +13,7 @@ use crate::problem::Case;
 use crate::program::Fault;
 use crate::progress::{Event, Progress};
 use crate::stress::{Budget, Find, Stress, Subject};
+use crate::verdict::Verdict;
 
 /// Every survivor gets so many inputs before any gets more,
 const FIRST_ROUND: u64 = 16;
@@ -27,8 +28,8 @@ pub(super) struct Survivor<'a> {
     pub(super) hurried: Entrant,
     /// It has passed all inputs before this one.
     pub(super) next: u64,
-    /// The inputs further on that it has passed.
-    passed: Vec<u64>,
+    /// The inputs further on that it has been tried on.
+    tried: Vec<u64>,
     /// Whether it can be hunted no further.
     is_stuck: bool,
 }
@@ -44,12 +45,14 @@ pub(super) struct Chase<'a> {
     pub(super) finds: BTreeMap<u64, Case>,
     /// Accepted solutions that turned out to be wrong, so that their mutants prove nothing.
     discredited: Vec<&'a Original>,
+    /// Whether a failure has gone unconfirmed for want of time.
+    pub(super) is_cut_short: bool,
 }
 
 impl<'a> Survivor<'a> {
     fn new((contender, entrant): (Contender<'a>, Entrant)) -> Self {
         let hurried = contender.hurried(&entrant, None);
-        Self { contender, entrant, hurried, next: 0, passed: Vec::new(), is_stuck: false }
+        Self { contender, entrant, hurried, next: 0, tried: Vec::new(), is_stuck: false }
     }
 }
 
@@ -65,6 +68,7 @@ impl<'a> Chase<'a> {
             missed,
             finds: BTreeMap::new(),
             discredited,
+            is_cut_short: false,
         }
     }
 
@@ -116,11 +120,12 @@ impl<'a> Chase<'a> {
             if survivor.is_stuck || clock.is_over() {
                 return Ok(None);
             }
-            let Some((index, case)) = self.lead(survivor, until, clock)? else { return Ok(None) };
-            let failure = |entrant| {
-                let trial = self.judge.run(entrant, &case)?;
-                Ok::<_, Fault>((!trial.result.verdict.is_accepted()).then(|| Find { index, case: case.clone(), trial }))
-            };
+            let Some(Find { index, case, trial }) = self.lead(survivor, until, clock)? else { return Ok(None) };
+            if trial.result.verdict == Verdict::TimeLimit && !clock.can_wait_out(survivor.entrant.limits.time) {
+                (survivor.is_stuck, self.is_cut_short) = (true, true);
+                return Ok(None);
+            }
+            let failure = |entrant| self.failure(entrant, index, &case);
             let Some(find) = failure(&survivor.entrant)? else {
                 // It is slower than its original, or does not always do the same.
                 survivor.hurried = survivor.entrant.clone();
@@ -135,29 +140,28 @@ impl<'a> Chase<'a> {
 
     /// The next input that the survivor seems to fail. What exposed one mutant often exposes its kin, so
     /// those inputs come first.
-    fn lead(&self, survivor: &mut Survivor<'a>, until: u64, clock: Clock) -> Result<Option<(u64, Case)>, Fault> {
-        let known = self.finds.range(survivor.next..).filter(|(index, _)| !survivor.passed.contains(index));
-        let known: Vec<_> = known.collect();
-        let fails = |(number, (_, case)): (usize, &(_, &Case))| match clock.is_over() {
-            true => Some(Ok(None)),
-            false => match self.judge.run(&survivor.hurried, case) {
-                Ok(trial) if trial.result.verdict.is_accepted() => None,
-                ran => Some(ran.map(|_| Some(number))),
-            },
+    fn lead(&self, survivor: &mut Survivor<'a>, until: u64, clock: Clock) -> Result<Option<Find>, Fault> {
+        let known = self.finds.range(survivor.next..).filter(|(index, _)| !survivor.tried.contains(index));
+        let known: Vec<(u64, &Case)> = known.map(|(index, case)| (*index, case)).collect();
+        let fails = |&(index, case): &(u64, &Case)| match clock.is_over() {
+            true => None,
+            false => self.failure(&survivor.hurried, index, case).transpose(),
         };
-        if let Some(stop) = known.par_iter().enumerate().find_map_first(fails) {
-            let Some(number) = stop? else { return Ok(None) };
-            survivor.passed.extend(known[..=number].iter().map(|(index, _)| **index));
-            return Ok(Some((*known[number].0, known[number].1.clone())));
-        }
-        survivor.passed.extend(known.iter().map(|(index, _)| **index));
-        if survivor.next >= until {
-            return Ok(None);
+        let find = known.par_iter().find_map_first(fails).transpose()?;
+        let last = find.as_ref().map_or(u64::MAX, |find| find.index);
+        survivor.tried.extend(known.iter().map(|(index, _)| *index).filter(|index| *index <= last));
+        if find.is_some() || clock.is_over() || survivor.next >= until {
+            return Ok(find);
         }
         let (start, count, time) = (survivor.next, Some(until - survivor.next), Some(clock.left()));
         let budget = Budget { start, count, time, ..Budget::default() };
         let hunt = self.stress.hunt(&Subject::program(&survivor.hurried), &budget, &|_| {})?;
         survivor.next += hunt.inputs;
-        Ok(hunt.find.map(|find| (find.index, find.case)))
+        Ok(hunt.find)
+    }
+
+    fn failure(&self, entrant: &Entrant, index: u64, case: &Case) -> Result<Option<Find>, Fault> {
+        let trial = self.judge.run(entrant, case)?;
+        Ok((!trial.result.verdict.is_accepted()).then(|| Find { index, case: case.clone(), trial }))
     }
 }

@@ -28,6 +28,11 @@ impl Clock {
         self.budget.saturating_sub(self.elapsed())
     }
 
+    /// Whether there is time to see a run through to well past `limit`.
+    pub(super) fn can_wait_out(self, limit: Duration) -> bool {
+        self.left() > limit * 2
+    }
+
     /// An interrupt ends every clock.
     pub(super) fn is_over(self) -> bool {
         interrupted() || self.left().is_zero()

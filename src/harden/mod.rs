@@ -103,7 +103,7 @@ pub fn harden(judge: &Judge, options: &HardenOptions, progress: Progress<'_>) ->
         report.added = mend::store(problem, &cases)?;
     }
     report.untried = waiting.len();
-    report.complete &= waiting.is_empty() && chase.is_finished() && !whole.is_over();
+    report.complete &= waiting.is_empty() && chase.is_finished() && !chase.is_cut_short && !whole.is_over();
     report.idle = sieve.idle();
     report.inputs = chase.undecided.iter().map(|survivor| survivor.next).min().unwrap_or_default();
     report.survivors = chase.undecided.iter().map(|survivor| survivor.contender.describe()).collect();

@@ -47,7 +47,7 @@ fn shrunk(
     let (mut find, reduction) = stress.shrink(&Subject::program(&survivor.hurried), find, clock.left(), false);
     // Too slow for the short limit is not yet too slow for the problem's.
     if find.trial.result.verdict == Verdict::TimeLimit {
-        if clock.left() < survivor.entrant.limits.time * 2 {
+        if !clock.can_wait_out(survivor.entrant.limits.time) {
             return Ok(None);
         }
         find.trial = judge.run(&survivor.entrant, &find.case)?;

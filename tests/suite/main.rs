@@ -2,17 +2,17 @@
 
 #![allow(dead_code, unused_macros)]
 
-mod checkers;
 mod addition;
 mod builds;
+mod checkers;
 mod cli;
 mod confinement;
 mod generate;
 mod grade;
 mod harden;
 mod icpc;
-mod library;
 mod languages;
+mod library;
 mod lookup;
 mod merge;
 mod new;
@@ -25,7 +25,7 @@ mod solve;
 mod stress;
 mod support;
 mod testcase_ac;
-mod verdicts;
 mod toolchains;
+mod verdicts;
 mod verify;
 mod warm;
