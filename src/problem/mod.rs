@@ -8,6 +8,7 @@ mod error;
 mod example;
 mod folder;
 mod glob;
+mod group;
 mod icpc;
 mod listing;
 mod load;

@@ -1,9 +1,9 @@
-//! Groups of cases, and the pure step from the results of cases to those of groups and a score.
+//! The pure step from the results of cases to those of groups and a score.
 //!
-//! One tree of rules expresses both ICPC schemes. Results come as one `Option<Mark>` for each of the
-//! problem's cases, `None` where it has not run.
+//! Results come as one `Option<Mark>` for each of the problem's cases, `None` where it has not run.
 
 use super::Case;
+use super::group::{Group, Join, Member, Points, Walk, tidy};
 use crate::verdict::Verdict;
 
 /// Scores are sums of fractions, so they are compared with this much slack.
@@ -30,63 +30,6 @@ impl From<Verdict> for Mark {
 pub(crate) struct Scoring {
     pub(super) root: Group,
     pub(super) scored: bool,
-}
-
-/// Cases and further groups, with the rules that join their results.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Group {
-    /// Such as `secret/group1`; empty for the root.
-    pub(super) name: String,
-    pub(super) members: Vec<Member>,
-    /// Whether the members after the first that fails count for nothing.
-    pub(super) stops: bool,
-    pub(super) join: Join,
-    pub(super) leniency: Leniency,
-    pub(super) points: Points,
-    /// Whether its parent leaves it out, as is usual for samples.
-    pub(super) ignored: bool,
-    /// Groups that must pass wholly before this one is run.
-    pub(super) requires: Vec<String>,
-    /// Its full score, where that is known.
-    pub(super) best: Option<f64>,
-}
-
-#[derive(Clone, Debug)]
-pub(super) enum Member {
-    /// By its place among the problem's cases.
-    Case(usize),
-    Group(Group),
-}
-
-/// How the scores of members make the group's.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) enum Join {
-    #[default]
-    Sum,
-    Average,
-    Least,
-    Most,
-    /// These points if every member is accepted, else none.
-    AllOrNothing(f64),
-}
-
-/// When a group counts as accepted.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) enum Leniency {
-    #[default]
-    AllAccepted,
-    AnyAccepted,
-    Always,
-}
-
-/// What each of a group's own cases is worth.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Points {
-    /// `None` where the checker must say.
-    pub(super) accepted: Option<f64>,
-    pub(super) rejected: f64,
-    /// Whether the checker may give no more than `accepted`.
-    pub(super) capped: bool,
 }
 
 /// A submission's standing.
@@ -207,122 +150,68 @@ impl Scoring {
     }
 }
 
-/// Without the last digits that sums of fractions leave, and without a negative zero.
-fn tidy(score: f64) -> f64 {
-    (score * 1e9).round() / 1e9 + 0.0
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-impl Points {
-    fn of(self, mark: Mark) -> f64 {
-        if mark.verdict.is_accepted() {
-            mark.score.unwrap_or(self.accepted.unwrap_or(0.0) * mark.multiplier.unwrap_or(1.0))
-        } else {
-            self.rejected
+    /// Three groups of two cases, of which the last requires the first.
+    fn scoring(join: Join, stops: bool) -> Scoring {
+        let group = |number: usize| Group {
+            name: number.to_string(),
+            members: vec![Member::Case(2 * number), Member::Case(2 * number + 1)],
+            points: Points { accepted: Some(10.0), rejected: 1.0, capped: true },
+            requires: Vec::from_iter((number == 2).then(|| "0".into())),
+            join,
+            stops,
+            ..Group::default()
+        };
+        Scoring {
+            root: Group { members: (0..3).map(group).map(Member::Group).collect(), ..Group::default() },
+            scored: true,
         }
     }
-}
 
-impl Group {
-    /// Its score when all of the problem's `cases` pass and the checker gives no points of its own.
-    pub(super) fn score_when_accepted(&self, cases: usize) -> f64 {
-        let alone = Self { requires: Vec::new(), ..self.clone() };
-        let (_, outcome) = Walk::over(&alone, &vec![None; cases], Some(Verdict::Accepted.into()));
-        outcome.map_or(0.0, |outcome| tidy(outcome.score))
+    /// Each set bit fails a case.
+    fn marks(failures: u8) -> Vec<Option<Mark>> {
+        let verdict = |case: u8| if failures >> case & 1 == 1 { Verdict::WrongAnswer } else { Verdict::Accepted };
+        (0..6).map(|case| Some(verdict(case).into())).collect()
     }
 
-    pub(super) fn groups(&self) -> impl Iterator<Item = &Self> {
-        self.members.iter().filter_map(|member| match member {
-            Member::Group(group) => Some(group),
-            Member::Case(_) => None,
-        })
+    const JOINS: [Join; 5] = [Join::Sum, Join::Average, Join::Least, Join::Most, Join::AllOrNothing(7.0)];
+
+    #[test]
+    fn each_join_gives_its_score() {
+        let scores = JOINS.map(|join| scoring(join, false).tally(&marks(0b01)).score);
+        assert_eq!(scores, [31.0, 15.5, 11.0, 20.0, 7.0].map(Some));
     }
 
-    /// Its cases at any depth, in order.
-    fn cases(&self) -> Vec<usize> {
-        let of = |member: &Member| match member {
-            Member::Case(case) => vec![*case],
-            Member::Group(group) => group.cases(),
-        };
-        self.members.iter().flat_map(of).collect()
-    }
-
-    /// The group of which `case` is a direct member.
-    fn holder(&self, case: usize) -> Option<&Self> {
-        self.members.iter().find_map(|member| match member {
-            Member::Case(own) => (*own == case).then_some(self),
-            Member::Group(group) => group.holder(case),
-        })
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Outcome {
-    accepted: bool,
-    score: f64,
-}
-
-/// One pass down the tree.
-struct Walk<'a> {
-    marks: &'a [Option<Mark>],
-    /// What a case that has not run is taken to get. With `None` it is left out.
-    supposed: Option<Mark>,
-    counted: Vec<bool>,
-    finished: Vec<(&'a str, Outcome)>,
-}
-
-impl<'a> Walk<'a> {
-    fn over(root: &'a Group, marks: &'a [Option<Mark>], supposed: Option<Mark>) -> (Self, Option<Outcome>) {
-        let mut walk = Self { marks, supposed, counted: vec![false; marks.len()], finished: Vec::new() };
-        let outcome = walk.group(root);
-        (walk, outcome)
-    }
-
-    fn outcome(&self, name: &str) -> Option<Outcome> {
-        self.finished.iter().find(|(group, _)| *group == name).map(|(_, outcome)| *outcome)
-    }
-
-    fn score(&self, name: &str) -> f64 {
-        self.outcome(name).map_or(0.0, |outcome| tidy(outcome.score))
-    }
-
-    fn group(&mut self, group: &'a Group) -> Option<Outcome> {
-        let barred = group.requires.iter().any(|name| self.outcome(name).is_some_and(|outcome| !outcome.accepted));
-        let outcome = if barred { Outcome { accepted: false, score: 0.0 } } else { self.members(group)? };
-        self.finished.push((&group.name, outcome));
-        Some(outcome)
-    }
-
-    fn members(&mut self, group: &'a Group) -> Option<Outcome> {
-        let mut outcomes = Vec::new();
-        for member in &group.members {
-            let (outcome, ignored) = match member {
-                Member::Group(inner) => (self.group(inner), inner.ignored),
-                Member::Case(case) => {
-                    *self.counted.get_mut(*case)? = true;
-                    let of =
-                        |mark: Mark| Outcome { accepted: mark.verdict.is_accepted(), score: group.points.of(mark) };
-                    (self.marks[*case].or(self.supposed).map(of), false)
+    #[test]
+    fn running_only_the_needed_cases_gives_the_same_score() {
+        for scoring in JOINS.into_iter().flat_map(|join| [scoring(join, false), scoring(join, true)]) {
+            for all in (0..64).map(marks) {
+                let mut some = vec![None; 6];
+                for case in 0..6 {
+                    some[case] = all[case].filter(|_| scoring.needed(&some)[case]);
                 }
-            };
-            outcomes.extend(outcome.filter(|_| !ignored));
-            if group.stops && outcome.is_some_and(|outcome| !outcome.accepted) {
-                break;
+                assert_eq!(scoring.tally(&some).score, scoring.tally(&all).score, "{all:?}");
             }
         }
-        let scores = outcomes.iter().map(|outcome| outcome.score);
-        let sum = scores.clone().reduce(|a, b| a + b)?;
-        let accepted = match group.leniency {
-            Leniency::AllAccepted => outcomes.iter().all(|outcome| outcome.accepted),
-            Leniency::AnyAccepted => outcomes.iter().any(|outcome| outcome.accepted),
-            Leniency::Always => true,
-        };
-        let score = match group.join {
-            Join::Sum => sum,
-            Join::Average => sum / outcomes.len() as f64,
-            Join::Least => scores.reduce(f64::min)?,
-            Join::Most => scores.reduce(f64::max)?,
-            Join::AllOrNothing(points) => points * f64::from(accepted),
-        };
-        Some(Outcome { accepted, score })
+    }
+
+    #[test]
+    fn points_that_break_the_rules_are_the_checkers_fault() {
+        use Verdict::{Accepted, WrongAnswer};
+        for (join, verdict, score, multiplier, is_fault) in [
+            (Join::Sum, Accepted, Some(10.0), None, false),
+            (Join::Sum, WrongAnswer, Some(0.0), None, false),
+            (Join::Sum, Accepted, Some(10.1), None, true),
+            (Join::Sum, Accepted, Some(f64::NAN), None, true),
+            (Join::Sum, Accepted, Some(1.0), Some(1.0), true),
+            (Join::Sum, WrongAnswer, None, Some(0.5), true),
+            (Join::AllOrNothing(7.0), Accepted, Some(1.0), None, true),
+        ] {
+            let mark = Mark { verdict, score, multiplier };
+            assert_eq!(scoring(join, false).fault(0, mark).is_some(), is_fault, "{mark:?}");
+        }
     }
 }

@@ -6,13 +6,13 @@ use std::time::Duration;
 use super::folder::{Entry, entries, has_source_name};
 use super::recipe::{FOUND, is_found};
 use super::settings::checkers_of;
-use super::yaml::Yaml;
+use super::yaml::{self, Yaml};
 use super::{Case, Format, Generator, Problem, Solver, convention};
 use crate::check::{Check, Protocol};
 use crate::data::Data;
 use crate::limits::{GIB, Rules, parse_duration, parse_size};
 use crate::text;
-use crate::toml_file::FileError;
+use crate::toml_file::{FileError, read_text};
 
 const FILE: &str = "metadata.yaml";
 /// Long enough that a right program is unlikely to time out.
@@ -22,10 +22,10 @@ const SEEDS: u32 = 10;
 
 /// The file is optional there, and its name is common elsewhere, so the folder's place counts too.
 pub(super) fn detect(root: &Path) -> bool {
-    let has_keys = |yaml: Yaml| ["timeLimitMs", "memoryLimitMb"].iter().any(|key| !yaml.get(key).is_absent());
+    let has_keys = |text: String| ["timeLimitMs", "memoryLimitMb"].iter().any(|key| text.contains(key));
     let is_in_library = |root: &Path| root.ancestors().skip(2).any(|above| above.join("third_party/testlib").is_dir());
     let has_reference = || entries(root).is_ok_and(|all| all.iter().any(|entry| entry.name.starts_with("correct")));
-    (root.join(FILE).exists() && (has_reference() || Yaml::read(&root.join(FILE)).is_ok_and(has_keys)))
+    (root.join(FILE).exists() && (has_reference() || read_text(&root.join(FILE), yaml::LARGEST).is_ok_and(has_keys)))
         || (root.canonicalize().is_ok_and(|root| is_in_library(&root)) && has_reference())
 }
 

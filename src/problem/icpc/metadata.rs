@@ -154,7 +154,7 @@ fn domjudge_time(root: &Path) -> Result<Option<Duration>, FileError> {
     }
     for name in [INI, ".timelimit"] {
         let path = root.join(name);
-        let text = if path.exists() { read_text(&path, yaml::LARGEST)? } else { continue };
+        let text = if path.exists() { read_text(&path, yaml::LARGEST)?.to_lowercase() } else { continue };
         for (line, number) in text.lines().zip(1..) {
             if let Some(value) =
                 (if name == INI { in_ini(line) } else { Some(line.trim()) }).filter(|value| !value.is_empty())

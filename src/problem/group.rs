@@ -1,0 +1,181 @@
+//! A tree of groups of cases, whose rules can express both ICPC schemes of scoring, and one pass down it.
+
+use super::Mark;
+use crate::verdict::Verdict;
+
+/// Cases and further groups, with the rules that join their results.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Group {
+    /// Such as `secret/group1`; empty for the root.
+    pub(super) name: String,
+    pub(super) members: Vec<Member>,
+    /// Whether the members after the first that fails count for nothing.
+    pub(super) stops: bool,
+    pub(super) join: Join,
+    pub(super) leniency: Leniency,
+    pub(super) points: Points,
+    /// Whether its parent leaves it out, as is usual for samples.
+    pub(super) ignored: bool,
+    /// Groups that must pass wholly before this one is run.
+    pub(super) requires: Vec<String>,
+    /// Its full score, where that is known.
+    pub(super) best: Option<f64>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Member {
+    /// By its place among the problem's cases.
+    Case(usize),
+    Group(Group),
+}
+
+/// How the scores of members make the group's.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Join {
+    #[default]
+    Sum,
+    Average,
+    Least,
+    Most,
+    /// These points if every member is accepted, else none.
+    AllOrNothing(f64),
+}
+
+/// When a group counts as accepted.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Leniency {
+    #[default]
+    AllAccepted,
+    AnyAccepted,
+    Always,
+}
+
+/// What each of a group's own cases is worth.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Points {
+    /// `None` where the checker must say.
+    pub(super) accepted: Option<f64>,
+    pub(super) rejected: f64,
+    /// Whether the checker may give no more than `accepted`.
+    pub(super) capped: bool,
+}
+
+/// Without the last digits that sums of fractions leave, and without a negative zero.
+pub(super) fn tidy(score: f64) -> f64 {
+    (score * 1e9).round() / 1e9 + 0.0
+}
+
+impl Points {
+    pub(super) fn of(self, mark: Mark) -> f64 {
+        if mark.verdict.is_accepted() {
+            mark.score.unwrap_or(self.accepted.unwrap_or(0.0) * mark.multiplier.unwrap_or(1.0))
+        } else {
+            self.rejected
+        }
+    }
+}
+
+impl Group {
+    /// Its score when all of the problem's `cases` pass and the checker gives no points of its own.
+    pub(super) fn score_when_accepted(&self, cases: usize) -> f64 {
+        let alone = Self { requires: Vec::new(), ..self.clone() };
+        let (_, outcome) = Walk::over(&alone, &vec![None; cases], Some(Verdict::Accepted.into()));
+        outcome.map_or(0.0, |outcome| tidy(outcome.score))
+    }
+
+    pub(super) fn groups(&self) -> impl Iterator<Item = &Self> {
+        self.members.iter().filter_map(|member| match member {
+            Member::Group(group) => Some(group),
+            Member::Case(_) => None,
+        })
+    }
+
+    /// Its cases at any depth, in order.
+    pub(super) fn cases(&self) -> Vec<usize> {
+        let of = |member: &Member| match member {
+            Member::Case(case) => vec![*case],
+            Member::Group(group) => group.cases(),
+        };
+        self.members.iter().flat_map(of).collect()
+    }
+
+    /// The group of which `case` is a direct member.
+    pub(super) fn holder(&self, case: usize) -> Option<&Self> {
+        self.members.iter().find_map(|member| match member {
+            Member::Case(own) => (*own == case).then_some(self),
+            Member::Group(group) => group.holder(case),
+        })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Outcome {
+    pub(super) accepted: bool,
+    pub(super) score: f64,
+}
+
+/// One pass down the tree.
+pub(super) struct Walk<'a> {
+    marks: &'a [Option<Mark>],
+    /// What a case that has not run is taken to get. With `None` it is left out.
+    supposed: Option<Mark>,
+    pub(super) counted: Vec<bool>,
+    finished: Vec<(&'a str, Outcome)>,
+}
+
+impl<'a> Walk<'a> {
+    pub(super) fn over(root: &'a Group, marks: &'a [Option<Mark>], supposed: Option<Mark>) -> (Self, Option<Outcome>) {
+        let mut walk = Self { marks, supposed, counted: vec![false; marks.len()], finished: Vec::new() };
+        let outcome = walk.group(root);
+        (walk, outcome)
+    }
+
+    fn outcome(&self, name: &str) -> Option<Outcome> {
+        self.finished.iter().find(|(group, _)| *group == name).map(|(_, outcome)| *outcome)
+    }
+
+    pub(super) fn score(&self, name: &str) -> f64 {
+        self.outcome(name).map_or(0.0, |outcome| tidy(outcome.score))
+    }
+
+    fn group(&mut self, group: &'a Group) -> Option<Outcome> {
+        let barred = group.requires.iter().any(|name| self.outcome(name).is_some_and(|outcome| !outcome.accepted));
+        let outcome = if barred { Outcome { accepted: false, score: 0.0 } } else { self.members(group)? };
+        self.finished.push((&group.name, outcome));
+        Some(outcome)
+    }
+
+    fn members(&mut self, group: &'a Group) -> Option<Outcome> {
+        let mut outcomes = Vec::new();
+        for member in &group.members {
+            let (outcome, ignored) = match member {
+                Member::Group(inner) => (self.group(inner), inner.ignored),
+                Member::Case(case) => {
+                    *self.counted.get_mut(*case)? = true;
+                    let of =
+                        |mark: Mark| Outcome { accepted: mark.verdict.is_accepted(), score: group.points.of(mark) };
+                    (self.marks[*case].or(self.supposed).map(of), false)
+                }
+            };
+            outcomes.extend(outcome.filter(|_| !ignored));
+            if group.stops && outcome.is_some_and(|outcome| !outcome.accepted) {
+                break;
+            }
+        }
+        let scores = outcomes.iter().map(|outcome| outcome.score);
+        let sum = scores.clone().reduce(|a, b| a + b)?;
+        let accepted = match group.leniency {
+            Leniency::AllAccepted => outcomes.iter().all(|outcome| outcome.accepted),
+            Leniency::AnyAccepted => outcomes.iter().any(|outcome| outcome.accepted),
+            Leniency::Always => true,
+        };
+        let score = match group.join {
+            Join::Sum => sum,
+            Join::Average => sum / outcomes.len() as f64,
+            Join::Least => scores.reduce(f64::min)?,
+            Join::Most => scores.reduce(f64::max)?,
+            Join::AllOrNothing(points) => points * f64::from(accepted),
+        };
+        Some(Outcome { accepted, score })
+    }
+}
