@@ -19,6 +19,7 @@ mod new;
 mod page;
 mod plain;
 mod real_solutions;
+mod puzzles;
 mod resume;
 mod running;
 mod solve;

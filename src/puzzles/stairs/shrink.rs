@@ -13,9 +13,6 @@ const FRESH_MAPS: usize = 500;
 /// The most assignments in such a set of maps: a slow program plays out about 5,000 in a second.
 const FRESH_PLANS: usize = 1 << 14;
 
-/// Of the ways to narrow a map, so many are also tried with a second change.
-const ADJUSTED_NARROWINGS: usize = 4;
-
 /// Offers `search` smaller files than `maps` until none fails.
 pub(super) fn shrink(mut maps: Vec<Map>, search: &mut Search<'_>) {
     loop {
@@ -70,11 +67,15 @@ impl Shrinker<'_, '_> {
         self.repeat(&[
             moves::narrower,
             |map| fresh(&Bounds { size: *SIZES.start()..=map.size - 1, ..alike(map) }),
-            |map| moves::adjusted(distinct(moves::narrower(map)).iter().take(ADJUSTED_NARROWINGS)),
+            |map| {
+                // A failure tends to need everyone close together, or far apart.
+                let narrower = distinct(moves::narrower(map));
+                moves::adjusted(narrower.first().into_iter().chain(narrower.last()))
+            },
         ]);
         self.repeat(&[
             moves::relengthened,
-            |map| fresh(&Bounds { length: *LENGTHS.start()..=(size(map)[2] - 1) / 2, ..alike(map) }),
+            |map| fresh(&Bounds { length: *LENGTHS.start()..=size(map)[2] / 2, ..alike(map) }),
             |map| moves::relengthened(map).iter().filter(|to| size(to) < size(map)).flat_map(moves::nudged).collect(),
         ]);
         self.repeat(&[moves::nudged]);

@@ -8,7 +8,7 @@ def chase(rows, pressed):
     """What stays lit in the last row, and the presses made."""
     above = count = 0
     for row in rows:
-        count += bin(pressed).count("1")
+        count += f"{pressed:b}".count("1")
         above, pressed = pressed, (row ^ above ^ pressed ^ pressed << 1 ^ pressed >> 1) & ((1 << n) - 1)
     return pressed, count
 

@@ -23,4 +23,4 @@ for r in range(n):
             quiet += [other ^ presses for other in quiet]
 
 _, solution = reduce(lit, 0)
-print(min(bin(solution ^ other).count("1") for other in quiet))
+print(min(f"{solution ^ other:b}".count("1") for other in quiet))

@@ -8,5 +8,5 @@ for first in [0] + [1 << column for column in range(10)]:
         last = presses[-1]
         presses.append((row ^ presses[-2] ^ last ^ last << 1 ^ last >> 1) % 1024)
     if presses[-1] == 0:
-        counts.append(sum(bin(row).count("1") for row in presses))
+        counts.append(sum(f"{row:b}".count("1") for row in presses))
 print(min(counts, default=-1))

@@ -16,8 +16,8 @@ int main() {
             if (__builtin_popcount(group) > size) continue;
             int down[2][13] = {}, ends[2] = {3, 3};
             for (int p = 0; p < heads; p++) {
-                int s = group >> p & 1 ? 0 : 1;
-                down[s][ends[s]++] = abs(people[p] / size - stairs[s] / size) + abs(people[p] % size - stairs[s] % size);
+                int s = group >> p & 1 ? 0 : 1, from = people[p], to = stairs[s];
+                down[s][ends[s]++] = abs(from / size - to / size) + abs(from % size - to % size);
             }
             for (int s = 0; s < 2; s++) {
                 std::sort(down[s], down[s] + ends[s]);
