@@ -29,6 +29,7 @@ const REFUSAL: &str = ".refusal";
 const ORIGIN: &str = ".origin";
 /// Where a compiler keeps its own cache, its folder being its home.
 pub(super) const OWN_CACHE: &str = ".cache";
+const FULL_DISK: [&str; 2] = ["No space left on device", "Disk quota exceeded"];
 /// A failure with these words may be the machine's, and gone the next time.
 const PASSING_TROUBLE: [&str; 9] = [
     "No such file",
@@ -100,6 +101,9 @@ impl Workshop {
                 return self.cache().put(&key, |folder| keep(job, cell.folder(), folder)).map(Ok);
             }
             let message = message(&facts, &command.caps).replace(&format!("{}/", cell.folder().display()), "");
+            if met_full_disk(&message, job.files) {
+                return Err(BuildError::at(cell.folder())(io::ErrorKind::StorageFull.into()));
+            }
             let is_lasting = facts.broke.is_none() && matches!(facts.exit, Exit::Code(1 | 2));
             if is_lasting && !PASSING_TROUBLE.iter().any(|words| message.contains(words)) {
                 self.cache().put(&key, |folder| fs::write(folder.join(REFUSAL), &message))?;
@@ -107,6 +111,12 @@ impl Workshop {
             Ok(Err(message))
         })
     }
+}
+
+/// Whether the compiler's `message` says so, and is not just quoting the source.
+fn met_full_disk(message: &str, files: &Files) -> bool {
+    let is_quoted = |words: &str| files.values().any(|content| String::from_utf8_lossy(content).contains(words));
+    FULL_DISK.iter().any(|words| message.contains(words) && !is_quoted(words))
 }
 
 /// A path as an argument that no tool takes for an option.
@@ -164,4 +174,18 @@ pub(super) fn copy(from: &Path, to: &Path) -> io::Result<()> {
         }
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_full_disk_is_not_a_compile_error_unless_the_source_only_says_so() {
+        let said = "a.c:2:1: fatal error: error closing cc1.s: No space left on device";
+        let source = |text: &str| Files::from([("a.c".into(), text.into())]);
+        assert!(met_full_disk(said, &source("int main;")));
+        assert!(!met_full_disk(said, &source("#error No space left on device")));
+        assert!(!met_full_disk("a.c:1:1: error: expected ';'", &source("int main")));
+    }
 }

@@ -42,7 +42,7 @@ fn the_page_sorts_filters_and_shows_evidence_as_text() {
     let script = r##"
         const seen = { hardest: all("#hardest li").map((item) => item.innerText.replace(/\s+/g, " ").trim()) };
         seen.plotted = all(".dots")[0].getAttribute("d") !== "";
-        seen.marks = all("tbody tr")[2].innerText.replace(/\s/g, "").slice(-2);
+        seen.marks = [...all("tbody tr")[2].cells].slice(-3, -1).map((cell) => cell.textContent).join("");
         click("thead button", "Score");
         click("thead button", "Score");
         seen.best = names().slice(0, 2);
@@ -50,14 +50,14 @@ fn the_page_sorts_filters_and_shows_evidence_as_text() {
         seen.wrong = names();
         all("td.WA").at(-1).click();
         seen.evidence = all("dialog[open] pre span").map((line) => line.textContent).filter((line) => /^[-+\d]/.test(line));
-        all("td.why")[0].click();
+        all("td[colspan]")[0].click();
         seen.compiler = all("dialog[open] pre")[0].textContent.includes("<img src=x>");
         seen.outside = all("img, [src], [href]").length + performance.getEntriesByType("resource").length;
         return seen;"##;
     let expected = json!({
         "hardest": ["2 2 of 3", "1 1 of 3"], "plotted": true, "marks": "✓W",
         "best": ["amy.py", "bob.py"], "wrong": ["bob.py", "<img src=x>.py"],
-        "evidence": ["2", "-4", "+</script><img/src=x>"], "compiler": true, "outside": 0,
+        "evidence": ["-4", "+</script><img/src=x>", "2"], "compiler": true, "outside": 0,
     });
     assert_eq!(in_browser(&desk, script), expected);
 }

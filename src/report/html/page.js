@@ -87,9 +87,9 @@ function evidence(row, detail, column) {
     element("h2", "", element("b", verdict, verdict), " ", caseHeadings[column].textContent),
     element("p", "faint", used),
     ...exhibit("Message", message),
-    ...exhibit("Input", input),
     ...exhibit("Difference (- expected, + printed)", diff, { "-": "AC", "+": "WA" }),
     ...exhibit("Standard error", stderr),
+    ...exhibit("Input", input),
   ];
 }
 

@@ -6,7 +6,7 @@ use crate::report::grid::Grid;
 use crate::verdict::Verdict;
 
 pub(super) const LEFT: i32 = 48;
-pub(super) const RIGHT: i32 = 552;
+pub(super) const RIGHT: i32 = 436;
 const TOP: i32 = 10;
 pub(super) const BOTTOM: i32 = 226;
 /// The axis is logarithmic, since most runs take a sliver of the limit. Marks beyond its ends stay at them.
