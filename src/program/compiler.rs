@@ -19,6 +19,8 @@ use crate::sandbox::{Cap, Caps, Command, Exit, Facts, SandboxError};
 /// The limits that the ICPC package format calls typical.
 const USUAL_SECONDS: u16 = 60;
 const USUAL_MIB: u16 = 2048;
+/// A compiler's short-lived processes queue for a core unseen, so on a busy machine it needs more of the clock.
+const PATIENCE: u32 = 3;
 /// Room for a precompiled standard library.
 const LARGEST_FILE: u64 = 256 * MIB;
 /// The first errors are the ones that matter.
@@ -90,6 +92,7 @@ impl Workshop {
                 return self.cache().put(&key, |folder| write(job.files, folder)).map(Ok);
             }
             let mut command = job.command.clone();
+            command.caps.wall *= PATIENCE;
             let cell = self.sandbox().cell()?;
             hasten(&mut command, cell.folder());
             write(job.files, cell.folder()).map_err(BuildError::at(cell.folder()))?;

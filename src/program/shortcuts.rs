@@ -14,6 +14,8 @@ use crate::sandbox::Command;
 pub(super) const PREFIX: &str = "assize_prefix.h";
 /// Precompiling costs about as much as it saves in three builds, so the first two go without.
 const PAYS_FROM: u64 = 3;
+/// A primer compiles much of a standard library, and gets this many times the usual time.
+const PRIMER_ALLOWANCE: u32 = 5;
 
 impl Workshop {
     /// Speeds up `command`, which is about to build `draft` in `folder`. Keep the result until it has.
@@ -55,6 +57,10 @@ impl Workshop {
     fn primed(&self, kit: &Kit) -> Option<Entry> {
         let primer = Some(&kit.language.primer).filter(|text| !text.is_empty()).map(|text| kit.sample(text))?;
         let job = Job { keeps_own_cache: true, ..kit.job(&kit.language.compile, &primer, &kit.toolchain.granted) };
-        self.compile(&job, |_, _| {}).ok()?.ok()
+        let relax = |command: &mut Command, _: &Path| {
+            command.caps.cpu *= PRIMER_ALLOWANCE;
+            command.caps.wall *= PRIMER_ALLOWANCE;
+        };
+        self.compile(&job, relax).ok()?.ok()
     }
 }

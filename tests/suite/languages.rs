@@ -171,6 +171,20 @@ fn garbage_is_not_held_against_a_java_program() {
 }
 
 #[test]
+fn endless_recursion_in_java_is_a_stack_overflow() {
+    need!("javac");
+    let text = "public class Main { public static void main(String[] x) { main(x); } }";
+    judge_text("Main.java", text, &["--time-limit", "20"]).is("RTE").says("java.lang.StackOverflowError;");
+}
+
+#[test]
+fn the_last_python_exception_is_named_whatever_its_message_holds() {
+    need!("python3");
+    let text = "try: 1 / 0\nfinally: raise ValueError('a\\n  b\\nc')";
+    judge_text("a.py", text, &[]).is("RTE").says("ValueError: a;");
+}
+
+#[test]
 fn messages_have_the_users_file_name_and_line() {
     need!("gcc", "python3", "javac");
     judge_text("내 풀이.c", "// 주석\r\n\r\nint main() { oops; }", &[])
