@@ -18,6 +18,8 @@ pub(super) struct Axis {
     /// Words that name an item, and are renumbered.
     pub(super) indices: Vec<Index>,
     pub(super) bond: Bond,
+    /// Whether the last series runs the other way, so that a square grid can lose its first row and last column.
+    pub(super) mirrored: bool,
 }
 
 /// A word that names an item.
@@ -38,6 +40,16 @@ pub(super) enum Bond {
     Parents(Vec<usize>),
     /// The items are vertices.
     Edges(Edges),
+    /// Lists of items, such as the neighbours of a vertex, which a dropped item leaves.
+    Lists(Vec<List>),
+}
+
+#[derive(Clone, PartialEq)]
+pub(super) struct List {
+    pub(super) words: Range<usize>,
+    pub(super) count: Option<usize>,
+    /// The words in an entry, of which the first names the item.
+    pub(super) width: usize,
 }
 
 #[derive(Clone, PartialEq)]
@@ -53,7 +65,7 @@ pub(super) struct Edges {
 impl Axis {
     /// Items that nothing points at.
     pub(super) fn plain(len: usize, counts: Vec<usize>, series: Vec<Series>) -> Self {
-        Self { len, counts, series, base: 1, indices: Vec::new(), bond: Bond::None }
+        Self { len, counts, series, base: 1, indices: Vec::new(), bond: Bond::None, mirrored: false }
     }
 
     /// The item that `word` names.
@@ -78,28 +90,31 @@ impl Axis {
         items
     }
 
-    /// The input with only the `kept` items, which are in order.
-    pub(super) fn keep(&self, sheet: &Sheet, kept: &[usize]) -> Vec<u8> {
-        let mut draft = sheet.draft();
+    /// Drops all but the `kept` items, which are in order.
+    pub(super) fn keep(&self, sheet: &Sheet, kept: &[usize], draft: &mut Draft) {
         let mut stays = vec![false; if self.is_sparse(sheet) { 0 } else { self.len }];
         for &item in kept.iter().take(stays.len()) {
             stays[item] = true;
         }
-        for series in &self.series {
-            series.cut(sheet, &stays_among(series.len, &stays), &mut draft);
+        for (at, series) in self.series.iter().enumerate() {
+            let mut stays = stays_among(series.len, &stays);
+            if self.mirrored && at + 1 == self.series.len() {
+                stays.reverse();
+            }
+            series.cut(sheet, &stays, draft);
         }
         let mut heirs = Heirs((0..stays.len()).collect());
         match &self.bond {
             Bond::None => {}
-            Bond::Permutations(fields) => fields.iter().for_each(|field| rerank(sheet, field, &stays, &mut draft)),
+            Bond::Permutations(fields) => fields.iter().for_each(|field| rerank(sheet, field, &stays, draft)),
+            Bond::Lists(lists) => lists.iter().for_each(|list| self.cut_list(sheet, list, &stays, draft)),
             Bond::Parents(words) => self.adopt(sheet, words, &stays, &mut heirs),
-            Bond::Edges(edges) => self.cut_edges(sheet, edges, &stays, &mut heirs, &mut draft),
+            Bond::Edges(edges) => self.cut_edges(sheet, edges, &stays, &mut heirs, draft),
         }
-        self.renumber(sheet, kept, &mut heirs, &mut draft);
+        self.renumber(sheet, kept, &mut heirs, draft);
         for &count in &self.counts {
             draft.lower(count, self.len - kept.len());
         }
-        draft.render()
     }
 
     /// Points each index at its item's heir, or else at the nearest item that stays.
@@ -120,6 +135,15 @@ impl Axis {
             if let Some(parent) = self.item(sheet, word).filter(|_| !stays[child]) {
                 heirs.0[child] = heirs.of(parent);
             }
+        }
+    }
+
+    fn cut_list(&self, sheet: &Sheet, list: &List, stays: &[bool], draft: &mut Draft) {
+        let goes = |&word: &usize| self.item(sheet, word).is_some_and(|item| stays.get(item) == Some(&false));
+        let gone: Vec<_> = list.words.clone().step_by(list.width).filter(goes).collect();
+        gone.iter().flat_map(|&word| word..word + list.width).for_each(|word| draft.set(word, Change::Drop));
+        if let Some(count) = list.count {
+            draft.lower(count, gone.len());
         }
     }
 

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::axis::Axis;
-use super::layout::{Block, Kind, header};
+use super::layout::{Block, Kind, header, is_array};
 use super::series::{Item, Series};
 use super::sheet::Sheet;
 
@@ -22,6 +22,13 @@ pub(super) struct Counts<'a> {
 impl<'a> Counts<'a> {
     pub(super) fn new(sheet: &'a Sheet, test: &[Block]) -> Self {
         let heads = test.iter().filter(|block| block.kind == Kind::Line);
+        // A short array may be a header after all, if the layout takes a count from it.
+        let is_used = |head: &Block| {
+            test.iter().any(
+                |block| matches!(block.kind, Kind::Counted { count, .. } if sheet.words(&head.lines).contains(&count)),
+            )
+        };
+        let heads = heads.filter(|head| !is_array(sheet, head.lines.start, test) || is_used(head));
         let words = heads.flat_map(|block| header(sheet, block.lines.start));
         let mut series = Vec::new();
         for block in test {

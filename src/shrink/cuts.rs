@@ -1,6 +1,7 @@
 //! The pass that drops things: sub-tests first, then whatever each count announces, then what no count does.
 
 use super::axis::Axis;
+use super::brackets::openers;
 use super::counts::Counts;
 use super::layout::{Block, Layout, layouts, span};
 use super::links::linked;
@@ -13,20 +14,23 @@ use super::{Probe, Search};
 /// If a failure needs more sub-tests than these, only the first are cut further. Likewise for single lines.
 const MOST_TESTS: usize = 16;
 const MOST_LINES: usize = 40;
+/// The most axes that are cut two at a time.
+const MOST_PAIRED: usize = 4;
 
 pub(super) fn cut(search: &mut Search, effort: Effort) {
     let mut next = 0;
     // Each cut makes a new input, in which the targets are found again.
     'input: while !search.is_over() {
         let sheet = Sheet::new(search.best());
-        let cutter = Cutter { sheet: &sheet, layouts: layouts(&sheet, effort.pick(3, 6)), effort };
+        let mut cutter =
+            Cutter { sheet: &sheet, layouts: layouts(&sheet, effort.pick(3, 6)), effort, valid: Vec::new() };
         for target in cutter.targets().into_iter().skip(next) {
             next += 1;
             if matches!(cutter.cut(search, &target), Probe::Fails | Probe::Stop) {
                 continue 'input;
             }
         }
-        return;
+        return cutter.cut_two_at_once(search);
     }
 }
 
@@ -41,6 +45,8 @@ struct Cutter<'a> {
     sheet: &'a Sheet,
     layouts: Vec<Layout>,
     effort: Effort,
+    /// The axes that a thorough cut found to be right, but could not shorten.
+    valid: Vec<Axis>,
 }
 
 impl Cutter<'_> {
@@ -71,6 +77,9 @@ impl Cutter<'_> {
     /// Whether a series that nothing announces is worth an attempt.
     fn is_list(&self, series: &Series) -> bool {
         let least = match (&series.item, series.is_numeric(self.sheet)) {
+            (Item::Letter { .. }, true) if self.sheet.integer(self.sheet.words(&series.lines).start).is_none() => {
+                return false;
+            }
             (Item::Letter { .. }, true) => 4,
             (Item::Column { .. }, true) => self.effort.pick(5, if self.sheet.line_count() <= 2 { 2 } else { 4 }),
             _ => 2,
@@ -102,12 +111,13 @@ impl Cutter<'_> {
             return Vec::new();
         }
         let strings = (0..width.min(MOST_LINES)).filter_map(|place| Series::letters(sheet, &lines, place));
-        let strings = strings.filter(|series| self.effort == Effort::Thorough || !series.is_numeric(sheet));
-        let strings = strings.filter(|series| width == 1 || !series.is_numeric(sheet));
+        let strings =
+            strings.filter(|series| (self.effort == Effort::Thorough && width == 1) || !series.is_numeric(sheet));
+
         Series::columns(sheet, &lines, 0, 1).into_iter().chain(strings).filter(|series| self.is_list(series)).collect()
     }
 
-    fn cut(&self, search: &mut Search, target: &Target) -> Probe {
+    fn cut(&mut self, search: &mut Search, target: &Target) -> Probe {
         match target {
             Target::Tests => self.cut_tests(search),
             Target::Count(count) => self.cut_counted(search, *count),
@@ -127,8 +137,7 @@ impl Cutter<'_> {
     }
 
     /// Goes through the guesses at what `count` announces until one makes valid inputs.
-    fn cut_counted(&self, search: &mut Search, count: usize) -> Probe {
-        let mut tried: Vec<Axis> = Vec::new();
+    fn cut_counted(&mut self, search: &mut Search, count: usize) -> Probe {
         let holds = |test: &&Vec<Block>| self.sheet.words(&span(test)).contains(&count);
         let tests = self.layouts.iter().filter_map(|layout| layout.tests.iter().find(holds));
         let readings: Vec<_> = tests.map(|test| (test, Counts::new(self.sheet, test))).collect();
@@ -140,37 +149,75 @@ impl Cutter<'_> {
             guesses.extend(axes.map(|(place, axis)| (rank + place, test, counts, axis)));
         }
         guesses.sort_by_key(|guess| guess.0);
-        let mut allowance = self.effort.pick(6, 24);
-        for (_, test, counts, plain) in guesses {
-            let mut valid = false;
+        // The larger the input, the more there is to gain.
+        let allowance = self.effort.pick(12, 24) + self.effort.pick(0, self.sheet.word_count().min(100));
+        let end = search.attempts_left().saturating_sub(allowance);
+        let mut tried = Vec::new();
+        for (_, test, counts, plain) in guesses.into_iter().take(self.effort.pick(6, 16)) {
+            let mut valid = None;
             let mut variants = linked(self.sheet, test, &counts.certain(), &plain);
             variants.retain(|axis| !tried.contains(axis));
             // The best guess gets the most patience.
-            let most = if tried.is_empty() { self.effort.pick(4, 12) } else { self.effort.pick(1, 3) };
-            for axis in variants.into_iter().take(most.min(allowance)) {
-                allowance -= 1;
+            variants.truncate(if tried.is_empty() { self.effort.pick(4, 16) } else { self.effort.pick(2, 8) });
+            for axis in variants {
+                if search.attempts_left() <= end {
+                    break;
+                }
                 match self.sift(search, &axis, if tried.len() < 2 { self.effort } else { Effort::Quick }) {
                     Probe::Invalid => {}
-                    Probe::Passes if self.effort == Effort::Thorough => valid = true,
+                    Probe::Passes if self.effort == Effort::Thorough => drop(valid.get_or_insert_with(|| axis.clone())),
                     outcome => return outcome,
                 }
                 tried.push(axis);
             }
-            if valid {
-                return Probe::Passes;
-            }
-            if allowance == 0 {
+            if valid.is_some() || search.attempts_left() <= end {
+                self.valid.extend(valid);
                 break;
             }
         }
         Probe::Invalid
     }
 
+    /// Drops the first items, or the last, of two axes whose lengths the failure ties together.
+    fn cut_two_at_once(&self, search: &mut Search) {
+        let valid = &self.valid[..self.valid.len().min(MOST_PAIRED)];
+        let pairs =
+            valid.iter().enumerate().flat_map(|(at, first)| valid[..at].iter().map(move |second| [first, second]));
+        for pair in pairs.filter(|pair| pair.iter().all(|axis| !axis.is_sparse(self.sheet))) {
+            let shortest = pair[0].len.min(pair[1].len);
+            for (gone, front) in [(shortest / 2, true), (shortest / 2, false), (1, true), (1, false)] {
+                let mut draft = self.sheet.draft();
+                for axis in pair {
+                    let kept = if front { gone..axis.len } else { 0..axis.len - gone };
+                    axis.keep(self.sheet, &Vec::from_iter(kept), &mut draft);
+                }
+                if gone > 0 && offer(search, &draft.render()) == Probe::Fails {
+                    return;
+                }
+            }
+        }
+    }
+
     fn sift(&self, search: &mut Search, axis: &Axis, effort: Effort) -> Probe {
-        let mut test = |kept: &[usize]| offer(search, &axis.keep(self.sheet, kept));
+        let mut test = |kept: &[usize]| {
+            let mut draft = self.sheet.draft();
+            axis.keep(self.sheet, kept, &mut draft);
+            offer(search, &draft.render())
+        };
         let items = axis.items(self.sheet);
         if items.len() < axis.len {
             return test(&items);
+        }
+        if let [Series { lines, item: Item::Letter { place }, len }] = &axis.series[..]
+            && let [word] = self.sheet.column(lines, *place)[..]
+            && let Some(openers) = openers(self.sheet.letters(word)).filter(|_| *len == axis.len)
+        {
+            let mut with_closers = |kept: &[usize]| {
+                test(&Vec::from_iter((0..*len).filter(|&at| kept.binary_search(&openers[at]).is_ok())))
+            };
+            if sieve((0..*len).filter(|&at| openers[at] == at).collect(), effort, &mut with_closers) == Probe::Fails {
+                return Probe::Fails;
+            }
         }
         sieve(items, effort, &mut test)
     }

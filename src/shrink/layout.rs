@@ -13,16 +13,21 @@ pub(super) const HEADER_WORDS: usize = 6;
 const MOST_STEPS: usize = 12;
 /// How many plans are continued from one line, and in all.
 const PLANS_PER_LINE: usize = 24;
-const MOST_PLANS: usize = 1500;
+const MOST_PLANS: usize = 500;
 
-/// Costs of a guess. Only their order matters: a block that a count explains is cheaper than a line that nothing does.
+// The costs of a guess. Only their order matters: what a count explains is cheaper than what nothing does.
 const LINE: usize = 3;
 const BLOCK: usize = 2;
+/// A block of lines that differ in shape.
 const RAGGED: usize = 4;
+/// A line or block that ends amid lines of one shape.
+const AMID: usize = 1;
 /// Lines that all look alike can be cut into sub-tests in many ways.
-const ALIKE_TESTS: usize = 2;
+const ALIKE_TESTS: usize = 3;
 const UNCOUNTED_TESTS: usize = 4;
 const UNCOUNTED_BLOCK: usize = 9;
+/// A guess that costs this much more than the best is not pursued.
+const MARGIN: usize = 7;
 
 /// One reading of an input.
 #[derive(Clone, PartialEq)]
@@ -61,11 +66,29 @@ pub(super) fn header(sheet: &Sheet, line: usize) -> Range<usize> {
     if words.len() <= HEADER_WORDS { words } else { words.start..words.start + 1 }
 }
 
+/// Whether a line has as many words or characters as a number in an earlier one of `blocks` says.
+fn is_announced(sheet: &Sheet, line: usize, blocks: &[Block]) -> bool {
+    let words = sheet.line(line);
+    let letters = (words.len() == 1).then(|| sheet.text(words.start).len());
+    let heads = blocks.iter().filter(|block| block.kind == Kind::Line && block.lines.start < line);
+    let mut counts = heads.flat_map(|block| header(sheet, block.lines.start)).filter_map(|word| sheet.count(word));
+    counts.any(|count| count == words.len() || Some(count) == letters)
+}
+
+/// Whether a line is a list of several numbers that an earlier one of `blocks` announces.
+pub(super) fn is_array(sheet: &Sheet, line: usize, blocks: &[Block]) -> bool {
+    sheet.line(line).len() > 2 && is_announced(sheet, line, blocks)
+}
+
 /// The `most` likeliest layouts, best first. There is at least one.
 pub(super) fn layouts(sheet: &Sheet, most: usize) -> Vec<Layout> {
     let mut reader = Reader::new(sheet);
-    for start in 0..sheet.line_count().min(3) {
-        reader.explore(start);
+    // Sub-tests follow a line or two that count them.
+    let may_count = |word| sheet.count(word).is_some_and(|tests| (2..sheet.line_count()).contains(&tests));
+    for start in [1, 0, 2].into_iter().filter(|&start| start < sheet.line_count()) {
+        if start == 0 || (0..start).flat_map(|line| header(sheet, line)).any(may_count) {
+            reader.explore(start);
+        }
     }
     reader.found.sort_by_key(|(cost, _)| *cost);
     let mut best = Vec::new();
@@ -78,6 +101,10 @@ pub(super) fn layouts(sheet: &Sheet, most: usize) -> Vec<Layout> {
         best.push(Layout { tests: vec![Vec::new()], test_count: None });
     }
     best
+}
+
+pub(super) fn likeliest(sheet: &Sheet) -> Layout {
+    layouts(sheet, 1).swap_remove(0)
 }
 
 /// A step in reading a test.
@@ -109,6 +136,8 @@ struct Reader<'a> {
     stretch: Vec<usize>,
     /// How many more steps may be read in checking for sub-tests, which keeps the work linear.
     fuel: usize,
+    /// The cost of the best layout found.
+    least: usize,
     found: Vec<(usize, Layout)>,
 }
 
@@ -119,7 +148,7 @@ impl<'a> Reader<'a> {
         for line in 1..stretch.len() {
             stretch[line] = stretch[line - 1] + usize::from(shape(line) != shape(line - 1));
         }
-        Self { sheet, stretch, fuel: 0, found: Vec::new() }
+        Self { sheet, stretch, fuel: 0, least: usize::MAX - MARGIN, found: Vec::new() }
     }
 
     /// Tries plans for a test that begins at line `start`, the cheapest first.
@@ -129,7 +158,10 @@ impl<'a> Reader<'a> {
         let mut queue = BinaryHeap::from([Reverse((LINE, vec![Step::Line]))]);
         let mut visits = HashMap::new();
         let mut plans = 0;
-        while let Some(Reverse((cost, plan))) = queue.pop().filter(|_| plans < MOST_PLANS) {
+        while let Some(Reverse((cost, plan))) = queue.pop() {
+            if plans == MOST_PLANS || cost + start * LINE > self.least + MARGIN {
+                return;
+            }
             let Some(blocks) = self.read(&plan, start) else { continue };
             let end = span(&blocks).end;
             let visited = visits.entry(end).or_insert(0);
@@ -170,7 +202,11 @@ impl<'a> Reader<'a> {
     }
 
     fn cost(&self, step: Step, block: &Block, before: &[Block]) -> usize {
-        let (Step::Block { form, .. }, Kind::Counted { count, .. }) = (step, block.kind) else { return LINE };
+        let end = block.lines.end;
+        let amid = if self.stretch.get(end) == self.stretch.get(end - 1) { AMID } else { 0 };
+        let (Step::Block { form, .. }, Kind::Counted { count, .. }) = (step, block.kind) else {
+            return amid + if is_array(self.sheet, block.lines.start, before) { BLOCK } else { LINE };
+        };
         let oddity = match form {
             Form::Same => 0,
             Form::OneLess => 1,
@@ -179,11 +215,18 @@ impl<'a> Reader<'a> {
         let reused =
             before.iter().any(|block| matches!(block.kind, Kind::Counted { count: used, .. } if used == count));
         let slight = 2_usize.saturating_sub(block.lines.len());
-        BLOCK + oddity + usize::from(reused) + slight + if self.is_ragged(block) { RAGGED } else { 0 }
+        let ragged = match self.changes(block) {
+            0 => 0,
+            // Real queries change shape often. A long block that does so only here and there spans several blocks.
+            changes if changes * 8 < block.lines.len() => 2 * RAGGED,
+            _ => RAGGED,
+        };
+        BLOCK + oddity + usize::from(reused) + slight + ragged + amid
     }
 
-    fn is_ragged(&self, block: &Block) -> bool {
-        block.lines.len() > 1 && self.stretch[block.lines.start] != self.stretch[block.lines.end - 1]
+    /// How often the shape of the lines changes within a block.
+    fn changes(&self, block: &Block) -> usize {
+        block.lines.clone().next_back().map_or(0, |last| self.stretch[last] - self.stretch[block.lines.start])
     }
 
     /// What `step` reads at line `at`, after the blocks `before`.
@@ -221,10 +264,10 @@ impl<'a> Reader<'a> {
         let mut blocks = blocks.to_vec();
         let rest = Block { lines: span(&blocks).end..self.sheet.line_count(), kind: Kind::Uncounted };
         if !rest.lines.is_empty() {
-            cost += UNCOUNTED_BLOCK + if self.is_ragged(&rest) { RAGGED } else { 0 };
+            cost += UNCOUNTED_BLOCK + LINE * self.changes(&rest).min(RAGGED);
             blocks.push(rest);
         }
-        self.found.push((cost, Layout { tests: vec![blocks], test_count: None }));
+        self.note(cost, Layout { tests: vec![blocks], test_count: None });
     }
 
     /// Notes a layout if `plan`, over and over, reads everything from `start` on but for a closing line.
@@ -243,15 +286,27 @@ impl<'a> Reader<'a> {
         if tests.len() < 2 || (start > 0 && test_count.is_none()) {
             return;
         }
-        let ragged = |test: &[Block]| test.iter().any(|block| self.is_ragged(block));
-        if !ragged(&tests[0]) && tests.iter().any(|test| ragged(test)) {
+        let ragged = |test: &[Block]| test.iter().any(|block| self.changes(block) > 0);
+        let unlike_first = |test: &[Block]| {
+            let width = |block: &Block| sheet.width(&block.lines);
+            let mut lines = test.iter().zip(&tests[0]).filter(|(block, _)| block.kind == Kind::Line);
+            let is_explained = |block: &Block| is_announced(sheet, block.lines.start, test);
+            lines.any(|(block, first)| width(block) != width(first) && !is_explained(block))
+                || (ragged(test) && !ragged(&tests[0]))
+        };
+        if tests.iter().any(|test| unlike_first(test)) {
             cost += RAGGED;
         }
         if self.stretch[start] == self.stretch[at - 1] {
             cost += ALIKE_TESTS;
         }
         cost += start * LINE + if test_count.is_some() || at < total { 0 } else { UNCOUNTED_TESTS };
-        self.found.push((cost, Layout { tests, test_count }));
+        self.note(cost, Layout { tests, test_count });
+    }
+
+    fn note(&mut self, cost: usize, layout: Layout) {
+        self.least = self.least.min(cost);
+        self.found.push((cost, layout));
     }
 
     /// Whether a line could be the `0 0`, `-1` or `END` after the last sub-test.
@@ -266,14 +321,14 @@ mod tests {
 
     /// The lengths of the blocks in each test of the best layout.
     fn best(text: &str) -> Vec<Vec<usize>> {
-        let layout = layouts(&Sheet::new(text.replace('/', "\n").as_bytes()), 1).remove(0);
+        let layout = likeliest(&Sheet::new(text.replace('/', "\n").as_bytes()));
         layout.tests.iter().map(|test| test.iter().map(|block| block.lines.len()).collect()).collect()
     }
 
     #[test]
     fn the_usual_formats_come_first() {
         assert_eq!(best("4 3/1 2/2 3/1 4/2/1 3/2 4/"), [[1, 3, 1, 2]]);
-        assert_eq!(best("3/7/8/9/2/5/6/"), [[1, 3, 1, 2]]);
+        assert_eq!(best("4/7/8/9/1/2/5/6/"), [[1, 4, 1, 2]]);
         assert_eq!(best("5 3/1 2 3 4 5/1 2 9/2 4/1 1 1/"), [[1, 1, 3]]);
         assert_eq!(best("3/2/5 6/3/1 2 3/1/9/"), [[1, 1], [1, 1], [1, 1]]);
         assert_eq!(best("2 3/..#/#../3 1/././#/0 0/"), [[1, 2], [1, 3]]);

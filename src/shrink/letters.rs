@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::number::Number;
 use super::order::{offer, rank};
-use super::sheet::Sheet;
+use super::sheet::words;
 use super::sieve::{Effort, sieve};
 use super::{Probe, Search};
 
@@ -12,38 +12,70 @@ use super::{Probe, Search};
 const DIGIT_STRING: usize = 4;
 /// How many plainer characters are tried in place of others.
 const FILLERS: usize = 3;
+/// Among more characters than these, none is moved.
+const MOVES_UP_TO: usize = 30;
 
 pub(super) fn simplify_letters(search: &mut Search, effort: Effort) {
     let places = places(search.best());
-    let present =
-        |search: &Search| BTreeSet::from_iter(places.iter().map(|&at| (rank(search.best()[at]), search.best()[at])));
-    let mut fillers: BTreeSet<_> = present(search).into_iter().take(FILLERS).collect();
-    fillers
-        .extend(present(search).into_iter().map(|(_, letter)| plainest(letter)).map(|letter| (rank(letter), letter)));
-    for (_, filler) in fillers {
-        let text = search.best().to_vec();
-        let fancier: Vec<_> = places.iter().copied().filter(|&at| rank(text[at]) > rank(filler)).collect();
-        let mut test = |kept: &[usize]| {
-            let mut plainer = text.clone();
-            fancier.iter().for_each(|&at| plainer[at] = filler);
-            kept.iter().for_each(|&at| plainer[at] = text[at]);
-            offer(search, &plainer)
-        };
-        if !fancier.is_empty() && test(&[]) != Probe::Fails {
-            sieve(fancier.clone(), effort, &mut test);
-        }
+    let present = alphabet(search.best(), &places);
+    let mut fillers: Vec<_> =
+        present.iter().take(FILLERS).copied().chain(present.iter().copied().map(plainest)).collect();
+    fillers.sort_by_key(|&filler| rank(filler));
+    fillers.dedup();
+    for filler in fillers {
+        fill(search, &places, filler, effort);
     }
-    // One letter for another throughout, which keeps equal letters equal.
-    for (_, letter) in present(search) {
-        for plainer in (plainest(letter)..letter).take(effort.pick(FILLERS, 2 * FILLERS)) {
+    rename(search, &places, effort);
+    if effort == Effort::Thorough && places.len() <= MOVES_UP_TO {
+        move_along(search, &places);
+    }
+}
+
+/// The characters at `places`, the plainest first.
+fn alphabet(text: &[u8], places: &[usize]) -> Vec<u8> {
+    let mut letters = Vec::from_iter(BTreeSet::from_iter(places.iter().map(|&at| text[at])));
+    letters.sort_by_key(|&letter| rank(letter));
+    letters
+}
+
+/// Puts `filler` in place of as many fancier characters as possible.
+fn fill(search: &mut Search, places: &[usize], filler: u8, effort: Effort) {
+    let text = search.best().to_vec();
+    let fancier: Vec<_> = places.iter().copied().filter(|&at| rank(text[at]) > rank(filler)).collect();
+    let mut test = |kept: &[usize]| {
+        let mut plainer = text.clone();
+        fancier.iter().for_each(|&at| plainer[at] = filler);
+        kept.iter().for_each(|&at| plainer[at] = text[at]);
+        offer(search, &plainer)
+    };
+    if test(&[]) != Probe::Fails {
+        sieve(fancier.clone(), effort, &mut test);
+    }
+}
+
+/// Swaps a letter for an earlier one throughout, which keeps equal letters equal.
+fn rename(search: &mut Search, places: &[usize], effort: Effort) {
+    for letter in alphabet(search.best(), places).into_iter().filter(u8::is_ascii_alphanumeric) {
+        for earlier in (plainest(letter)..letter).take(effort.pick(FILLERS, 2 * FILLERS)) {
             let mut text = search.best().to_vec();
-            for &at in &places {
-                text[at] = if text[at] == letter { plainer } else { text[at] };
+            for &at in places {
+                if text[at] == letter || text[at] == earlier {
+                    text[at] ^= letter ^ earlier;
+                }
             }
-            if letter.is_ascii_alphanumeric() && offer(search, &text) == Probe::Fails {
+            if offer(search, &text) == Probe::Fails {
                 break;
             }
         }
+    }
+}
+
+/// Moves fancy characters towards the end, which may leave a row or column that can go.
+fn move_along(search: &mut Search, places: &[usize]) {
+    for pair in places.windows(2) {
+        let mut text = search.best().to_vec();
+        text.swap(pair[0], pair[1]);
+        offer(search, &text);
     }
 }
 
@@ -61,7 +93,7 @@ fn plainest(letter: u8) -> u8 {
 fn places(text: &[u8]) -> Vec<usize> {
     let (mut places, mut at) = (Vec::new(), 0);
     for line in text.split(|&byte| byte == b'\n') {
-        let alone = Sheet::new(line).word_count() == 1;
+        let alone = words(line).count() == 1;
         for word in line.split(u8::is_ascii_whitespace) {
             let binary = alone && word.len() >= DIGIT_STRING && word.iter().all(|byte| b"012".contains(byte));
             if binary || Number::parse(word).is_none() {

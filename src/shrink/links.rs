@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::axis::{Axis, Bond, Edges, Index};
+use super::axis::{Axis, Bond, Edges, Index, List};
 use super::layout::{Block, HEADER_WORDS, Kind};
 use super::series::{Item, Series};
 use super::sheet::Sheet;
@@ -13,7 +13,7 @@ const QUERY_KINDS: usize = 4;
 /// The `plain` axis with each likely set of links, the likeliest first. The words in `counts` are not indices.
 pub(super) fn linked(sheet: &Sheet, test: &[Block], counts: &[usize], plain: &Axis) -> Vec<Axis> {
     let mut axes = Vec::new();
-    // The second of a pair is often an index from 0 even though no 0 is left to show it.
+
     for base in [1, 0] {
         let guess = Guess { sheet, test, counts, axis: Axis { base, ..plain.clone() } };
         if base == 1 || guess.has_zero() {
@@ -23,7 +23,7 @@ pub(super) fn linked(sheet: &Sheet, test: &[Block], counts: &[usize], plain: &Ax
     }
     let mut distinct = Vec::new();
     for axis in axes {
-        let unlinked = axis.indices.is_empty() && axis.bond == Bond::None;
+        let unlinked = axis.indices.is_empty() && axis.bond == Bond::None && !axis.mirrored;
         let axis = if unlinked { plain.clone() } else { axis };
         if !(distinct.contains(&axis) || (unlinked && axis.series.is_empty())) {
             distinct.push(axis);
@@ -47,10 +47,32 @@ impl Guess<'_> {
         let mut axes = self.graphs(&scalars);
         let own: Vec<_> = self.axis.series.iter().flat_map(|series| series.fields(self.sheet)).collect();
         let permutations: Vec<_> = own.iter().filter(|field| self.is_permutation(field)).cloned().collect();
+        if permutations.len() > 1 {
+            // Two orders of the same things, such as two traversals of a tree, lose the same values.
+            let rows = permutations
+                .iter()
+                .map(|field| field[0]..field[field.len() - 1] + 1)
+                .filter(|words| words.len() == self.axis.len);
+            let lists: Vec<_> = rows.map(|words| List { words, count: None, width: 1 }).collect();
+            if lists.len() == self.axis.series.len() {
+                axes.push(Axis {
+                    series: Vec::new(),
+                    ..with(&[&likely[..], &members(&lists)].concat(), Bond::Lists(lists))
+                });
+            }
+        }
         if !permutations.is_empty() {
             axes.push(with(&likely, Bond::Permutations(permutations)));
         }
+        let lists = self.lists();
+        if !lists.is_empty() {
+            let indices = [&scalars[..], &members(&lists)].concat();
+            axes.push(with(&indices, Bond::Lists(lists)));
+        }
         axes.extend([with(&likely, Bond::None), with(&[], Bond::None)]);
+        if self.axis.series.windows(2).next_back().is_some_and(|two| two[0].lines == two[1].lines) {
+            axes.push(Axis { mirrored: true, ..self.axis.clone() });
+        }
         let names_item = |&word: &usize| self.names_item(word) || matches!(self.sheet.integer(word), Some(-1 | 0));
         let pointers: Vec<_> = own.iter().filter(|field| field.iter().all(names_item)).collect();
         for field in pointers.iter().take(2) {
@@ -94,6 +116,36 @@ impl Guess<'_> {
         axes
     }
 
+    /// The lines that list items after a count of their own, or up to a closing 0 or -1.
+    fn lists(&self) -> Vec<List> {
+        let sheet = self.sheet;
+        let list = |line: usize, (skip, width, counted): (usize, usize, bool)| {
+            let all = sheet.line(line);
+            let words = all.start + skip..all.end.checked_sub(usize::from(!counted))?;
+            let count = counted.then(|| words.start - 1);
+            let fits = words.start <= words.end
+                && words.len() % width == 0
+                && match count {
+                    Some(count) => sheet.count(count) == Some(words.len() / width),
+                    None => {
+                        sheet.integer(words.end) == Some(-1)
+                            || sheet.integer(words.end) == Some(self.axis.base as i64 - 1)
+                    }
+                };
+            (fits && words.clone().step_by(width).all(|word| self.names_item(word))).then_some(List {
+                words,
+                count,
+                width,
+            })
+        };
+        let forms = [(1, 1, true), (2, 1, true), (1, 2, true), (0, 1, false), (1, 1, false), (1, 2, false)];
+        let blocks = self.test.iter().skip(1).filter(|block| block.kind != Kind::Line || sheet.width(&block.lines) > 2);
+        let lists = |block: &Block| {
+            forms.iter().find_map(|&form| block.lines.clone().map(|line| list(line, form)).collect::<Option<Vec<_>>>())
+        };
+        blocks.filter_map(lists).flatten().collect()
+    }
+
     /// The blocks whose words are not dropped with the items.
     fn others(&self) -> impl Iterator<Item = &Block> {
         self.test.iter().filter(|block| self.axis.series.iter().all(|series| !holds(series, &block.lines)))
@@ -102,8 +154,13 @@ impl Guess<'_> {
     /// Words of short lines that could name an item, such as a start vertex or a window's length.
     fn scalars(&self) -> Vec<Index> {
         let lines = self.others().filter(|block| block.kind == Kind::Line).map(|block| self.sheet.words(&block.lines));
-        let words =
-            lines.filter(|words| words.len() <= HEADER_WORDS || words.clone().all(|word| self.names_item(word)));
+        // A 1 by itself probably counts the line after it.
+        let counts_next = |words: &Range<usize>| {
+            words.len() == 1 && words.end < self.sheet.word_count() && self.sheet.count(words.start) == Some(1)
+        };
+        let words = lines
+            .filter(|words| !counts_next(words))
+            .filter(|words| words.len() <= HEADER_WORDS || words.clone().all(|word| self.names_item(word)));
         let free = |word: &usize| !self.counts.contains(word) && !self.axis.counts.contains(word);
         points(words.flatten().filter(|&word| self.names_item(word)).filter(free))
     }
@@ -160,6 +217,10 @@ impl Guess<'_> {
     fn is_from_zero(&self) -> bool {
         self.leading_values().all(|value| value != self.axis.len)
     }
+}
+
+fn members(lists: &[List]) -> Vec<Index> {
+    points(lists.iter().flat_map(|list| list.words.clone().step_by(list.width)))
 }
 
 fn points(words: impl Iterator<Item = usize>) -> Vec<Index> {

@@ -5,8 +5,10 @@
 //! Together they make an `axis`, along which `sieve` drops items. `values` and `letters` simplify what is left.
 
 mod axis;
+mod brackets;
 mod counts;
 mod cuts;
+mod fields;
 mod layout;
 mod letters;
 mod links;
@@ -17,6 +19,9 @@ mod search;
 mod series;
 mod sheet;
 mod sieve;
+#[cfg(test)]
+mod tests;
+mod tidy;
 mod values;
 
 pub(crate) use reduce::reduce;

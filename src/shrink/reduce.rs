@@ -1,10 +1,12 @@
 //! The reducer for inputs of unknown format: which pass runs when.
 
-use super::Search;
 use super::cuts::cut;
 use super::letters::simplify_letters;
+use super::order::offer;
 use super::sieve::Effort::{Quick, Thorough};
-use super::values::{lower_each, lower_fields};
+use super::tidy::tidy;
+use super::values::{lower_each, lower_fields, raised};
+use super::{Probe, Search};
 
 /// An input that is still longer than this after the quick cuts is stuck, and its values are too many to lower.
 const STUCK_BYTES: usize = 200;
@@ -28,12 +30,32 @@ fn quick_round(search: &mut Search) {
     lower_fields(search);
     simplify_letters(search, Quick);
     lower_each(search, Quick);
+    tidy(search);
 }
 
 fn thorough_round(search: &mut Search) {
+    simplify_letters(search, Thorough);
+    lower_each(search, Thorough);
     if !helps(search, |search| cut(search, Thorough)) {
-        simplify_letters(search, Thorough);
-        lower_each(search, Thorough);
+        raise_and_cut(search);
+    }
+}
+
+/// A failure that needs a large sum needs fewer numbers if they are larger. That is a step up, so it is taken in a
+/// search of its own, and kept only if a cut follows.
+fn raise_and_cut(search: &mut Search) {
+    for raised in raised(search.best()) {
+        if search.peek(&raised) == Probe::Fails {
+            let budget = search.attempts_left();
+            let mut test = |candidate: &[u8]| search.peek(candidate);
+            let mut detour = Search::new(raised, budget, &mut test);
+            if helps(&mut detour, |detour| cut(detour, Quick)) {
+                let found = detour.best().to_vec();
+                if offer(search, &found) == Probe::Fails {
+                    return;
+                }
+            }
+        }
     }
 }
 

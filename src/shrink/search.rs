@@ -80,6 +80,11 @@ impl<'a> Search<'a> {
         self.attempts_left == 0
     }
 
+    /// How many more times the test may be called.
+    pub(crate) fn attempts_left(&self) -> usize {
+        self.attempts_left
+    }
+
     /// The last input that failed.
     pub(crate) fn best(&self) -> &[u8] {
         &self.best

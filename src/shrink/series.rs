@@ -69,9 +69,10 @@ impl Series {
         all
     }
 
-    /// Whether all of its words are integers.
+    /// Whether all of its words are numbers.
     pub(super) fn is_numeric(&self, sheet: &Sheet) -> bool {
-        let numeric = |word| sheet.integer(word).is_some();
+        let numeric =
+            |word| sheet.integer(word).is_some() || sheet.text(word).contains(&b'.') && sheet.number(word).is_some();
         match self.item {
             Item::Letter { place } => sheet.column(&self.lines, place).into_iter().all(numeric),
             _ => sheet.words(&self.lines).all(numeric),

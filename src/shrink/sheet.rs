@@ -5,6 +5,11 @@ use std::ops::Range;
 
 use super::number::Number;
 
+/// The words of a text.
+pub(super) fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty())
+}
+
 /// An input split into lines and words. Both are known by their place in the whole input.
 pub(super) struct Sheet {
     text: Vec<u8>,
@@ -75,6 +80,10 @@ impl Sheet {
     /// The characters of a word: a UTF-8 sequence is one.
     pub(super) fn letters(&self, word: usize) -> impl Iterator<Item = &[u8]> {
         self.text(word).chunk_by(|before, byte| !before.is_ascii() && byte & 0xc0 == 0x80)
+    }
+
+    pub(super) fn number(&self, word: usize) -> Option<Number> {
+        Number::parse(self.text(word))
     }
 
     pub(super) fn integer(&self, word: usize) -> Option<i64> {

@@ -15,7 +15,7 @@ impl Effort {
     }
 }
 
-/// Up to this many items, a thorough sieve drops every two neighbours, such as `()`.
+/// Up to this many items, a thorough sieve drops every two neighbours, and every two that mirror each other.
 const NEIGHBOURS_UP_TO: usize = 24;
 /// Up to this many items, it drops every pair.
 const PAIRS_UP_TO: usize = 6;
@@ -88,8 +88,10 @@ impl Sieve<'_> {
     fn drop_pairs(&mut self) {
         let mut first = 0;
         while first + 1 < self.items.len() && self.items.len() <= NEIGHBOURS_UP_TO {
-            let reach = if self.items.len() <= PAIRS_UP_TO { self.items.len() } else { first + 2 };
-            if !(first + 1..reach).any(|second| self.drops(|place| place == first || place == second)) {
+            let len = self.items.len();
+            let mut seconds =
+                (first + 1..len).filter(|&second| len <= PAIRS_UP_TO || [first + 1, len - 1 - first].contains(&second));
+            if !seconds.any(|second| self.drops(|place| place == first || place == second)) {
                 first += 1;
             }
         }

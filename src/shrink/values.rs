@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::counts::Counts;
-use super::layout::{HEADER_WORDS, Kind, layouts};
+use super::fields::{data, fields};
+use super::layout::likeliest;
 use super::number::Number;
 use super::order::offer;
 use super::sheet::{Change, Draft, Sheet};
@@ -16,17 +16,16 @@ const PATIENCE: usize = 24;
 const PAIRS_UP_TO: usize = 12;
 /// A field of more numbers than these is sifted for those that can be 0 or 1.
 const SIFT_FROM: usize = 6;
-const MOST_FIELDS: usize = 24;
+/// Numbers that have all come down to this are not part of a sum that overflows.
+const RAISE_ABOVE: i64 = 9;
+const MOST_RAISED: usize = 6;
 
 /// Lowers many numbers with each attempt.
 pub(super) fn lower_fields(search: &mut Search) {
     let sheet = Sheet::new(search.best());
     let mut numbers = Numbers::new(&sheet, search);
-    for field in fields(&sheet) {
-        let field: Vec<_> = field.into_iter().filter(|&word| numbers.values[word].is_some()).collect();
-        if field.len() > 1 {
-            numbers.rank(&field);
-        }
+    for field in fields(&sheet, &likeliest(&sheet)) {
+        numbers.rank(&field);
         if field.len() > SIFT_FROM {
             numbers.flatten(&field);
         }
@@ -38,7 +37,7 @@ pub(super) fn lower_each(search: &mut Search, effort: Effort) {
     let sheet = Sheet::new(search.best());
     let mut numbers = Numbers::new(&sheet, search);
     let all: Vec<_> = (0..sheet.word_count()).filter(|&word| numbers.values[word].is_some()).collect();
-    let data = fields(&sheet).into_iter().next().unwrap_or_default();
+    let data = data(&sheet, &likeliest(&sheet));
     let mut equals = BTreeMap::<_, Vec<_>>::new();
     for &word in &data {
         equals.entry(numbers.values[word]).or_default().push(word);
@@ -56,26 +55,28 @@ pub(super) fn lower_each(search: &mut Search, effort: Effort) {
     }
 }
 
-/// Sets of words that may mean the same kind of thing. The first is everything that is not a count.
-fn fields(sheet: &Sheet) -> Vec<Vec<usize>> {
-    let layout = layouts(sheet, 1).remove(0);
-    let mut is_data = vec![true; sheet.word_count()];
-    for count in layout.tests.iter().flat_map(|test| Counts::new(sheet, test).certain()).chain(layout.test_count) {
-        is_data[count] = false;
-    }
-    let mut fields = vec![Vec::from_iter(0..sheet.word_count())];
-    for block in layout.tests.iter().flatten().take(MOST_FIELDS) {
-        fields.push(sheet.words(&block.lines).collect());
-        let width = sheet.width(&block.lines);
-        if block.kind != Kind::Line && (2..=HEADER_WORDS).contains(&width) {
-            fields.extend((0..width).rev().map(|place| sheet.column(&block.lines, place)));
+/// The input with all the numbers of one field at a round limit, or at their maximum.
+pub(super) fn raised(text: &[u8]) -> Vec<Vec<u8>> {
+    let sheet = Sheet::new(text);
+    let mut texts = Vec::new();
+    for field in fields(&sheet, &likeliest(&sheet)).into_iter().filter(|field| field.len() > 2) {
+        let values = || field.iter().filter_map(|&word| sheet.integer(word));
+        let Some(most) = values().max().filter(|&most| most > RAISE_ABOVE && values().any(|value| value < most)) else {
+            continue;
+        };
+        for high in 10_i64
+            .checked_pow((most - 1).ilog10() + 1)
+            .into_iter()
+            .chain([most])
+            .filter(|_| texts.len() < MOST_RAISED)
+            .collect::<Vec<_>>()
+        {
+            let mut draft = sheet.draft();
+            field.iter().for_each(|&word| draft.set(word, Change::Integer(high)));
+            texts.push(draft.render());
         }
     }
-    for field in &mut fields {
-        field.retain(|&word| is_data[word] && Number::parse(sheet.text(word)).is_some());
-    }
-    fields.dedup();
-    fields
+    texts
 }
 
 /// The numbers of the best input, as they go down.
@@ -87,7 +88,7 @@ struct Numbers<'a, 'b> {
 
 impl<'a, 'b> Numbers<'a, 'b> {
     fn new(sheet: &'a Sheet, search: &'a mut Search<'b>) -> Self {
-        let values = (0..sheet.word_count()).map(|word| Number::parse(sheet.text(word))).collect();
+        let values = (0..sheet.word_count()).map(|word| sheet.number(word)).collect();
         Self { search, draft: sheet.draft(), values }
     }
 
