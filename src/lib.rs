@@ -46,6 +46,9 @@ mod report;
 #[doc(hidden)]
 pub mod cli;
 
+#[cfg(test)]
+mod fuzz;
+
 pub use check::{Compare, Protocol};
 pub use generate::{Change, Drift, GenCase, GenError, GenOptions, GenResult, generate};
 pub use harden::{HardenOptions, HardenReport, Hole, Suspect, harden};

@@ -7,6 +7,8 @@
 mod chase;
 mod clock;
 mod cover;
+#[cfg(test)]
+mod fuzz;
 mod mend;
 mod mutate;
 mod pool;

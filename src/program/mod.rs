@@ -8,6 +8,8 @@ mod cache;
 mod compiler;
 mod draft;
 mod error;
+#[cfg(test)]
+mod fuzz;
 mod kit;
 mod language;
 mod options;

@@ -33,7 +33,7 @@ impl Languages {
         }
     }
 
-    fn with_users(file: &TomlFile, path: &Path) -> Result<Self, FileError> {
+    pub(super) fn with_users(file: &TomlFile, path: &Path) -> Result<Self, FileError> {
         // Read as rows first, since only that can say on which line a mistake is.
         file.parse::<BTreeMap<String, Language>>()?;
         let languages = Self::merged(file.parse()?).map_err(|message| FileError::new(path, message))?;

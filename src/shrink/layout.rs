@@ -25,7 +25,7 @@ const AMID: usize = 1;
 /// Lines that all look alike can be cut into sub-tests in many ways.
 const ALIKE_TESTS: usize = 3;
 const UNCOUNTED_TESTS: usize = 4;
-const UNCOUNTED_BLOCK: usize = 9;
+const UNCOUNTED_BLOCK: usize = 10;
 /// A guess that costs this much more than the best is not pursued.
 const MARGIN: usize = 7;
 
@@ -327,8 +327,8 @@ mod tests {
 
     #[test]
     fn the_usual_formats_come_first() {
-        assert_eq!(best("4 3/1 2/2 3/1 4/2/1 3/2 4/"), [[1, 3, 1, 2]]);
-        assert_eq!(best("4/7/8/9/1/2/5/6/"), [[1, 4, 1, 2]]);
+        assert_eq!(best("4 3/1 2/2 3/3 4/2/1 3/2 4/"), [[1, 3, 1, 2]]);
+        assert_eq!(best("2/70/80/5/50/60/10/20/30/"), [[1, 2, 1, 5]]);
         assert_eq!(best("5 3/1 2 3 4 5/1 2 9/2 4/1 1 1/"), [[1, 1, 3]]);
         assert_eq!(best("3/2/5 6/3/1 2 3/1/9/"), [[1, 1], [1, 1], [1, 1]]);
         assert_eq!(best("2 3/..#/#../3 1/././#/0 0/"), [[1, 2], [1, 3]]);

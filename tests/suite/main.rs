@@ -22,6 +22,7 @@ mod puzzles;
 mod real_solutions;
 mod resume;
 mod running;
+mod shrink;
 mod solve;
 mod stress;
 mod support;

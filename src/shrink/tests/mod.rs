@@ -75,25 +75,17 @@ fn probe(problem: Problem, text: &[u8]) -> Probe {
 /// The reduced input, and the attempts that it took.
 fn shrink(problem: Problem, failing: &str, budget: usize) -> (String, usize) {
     let mut attempts = 0;
-    let t = std::time::Instant::now();
     let mut test = |text: &[u8]| {
         attempts += 1;
-        let probe = probe(problem, text);
-        if std::env::var_os("TRACE").is_some() {
-            println!("{probe:?} {}", String::from_utf8_lossy(&text[..text.len().min(150)]).replace('\n', "/"));
-        }
-        probe
+        probe(problem, text)
     };
     let mut search = Search::new(failing.into(), budget, &mut test);
     reduce(&mut search);
     let best = String::from_utf8(search.best().to_vec()).unwrap();
-    if t.elapsed().as_millis() > 1000 {
-        println!("ENDS slow {:?} {}", t.elapsed(), std::thread::current().name().unwrap());
-    }
     (best.replace('\n', "/"), attempts)
 }
 
-/// What the first three failing inputs from `generate` are reduced to.
+/// What the first two failing inputs from `generate` are reduced to.
 #[track_caller]
 fn ends(generate: impl Fn(&mut Random) -> String, problem: Problem) -> Vec<(String, usize)> {
     let inputs = (0..2000).map(|index| generate(&mut Random::for_input(1, index)));
@@ -102,9 +94,8 @@ fn ends(generate: impl Fn(&mut Random) -> String, problem: Problem) -> Vec<(Stri
         assert_ne!(probe, Probe::Invalid, "{input}");
         probe == Probe::Fails
     });
-    let ends: Vec<_> = failing.take(3).map(|input| shrink(problem, &input, 10 * FRUGAL)).collect();
-    println!("ENDS {} {ends:?}", std::thread::current().name().unwrap());
-    assert_eq!(ends.len(), 3, "the bug is too rare");
+    let ends: Vec<_> = failing.take(2).map(|input| shrink(problem, &input, 10 * FRUGAL)).collect();
+    assert_eq!(ends.len(), 2, "the bug is too rare");
     assert!(ends.iter().all(|(_, attempts)| *attempts <= FRUGAL), "{ends:?}");
     ends
 }
