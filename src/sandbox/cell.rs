@@ -16,6 +16,8 @@ use crate::data::Data;
 
 /// The kernel counts CPU time in steps of this length, so looking more often gains little.
 const TICK: Duration = Duration::from_millis(10);
+/// Finding a compiler's processes means reading all of `/proc`, which is too dear to do so often.
+const FAMILY_TICK: Duration = Duration::from_millis(50);
 
 /// A folder that starts empty, and is cleared when this is dropped or the judge dies.
 #[derive(Debug)]
@@ -64,10 +66,8 @@ impl Cell {
     }
 
     pub(super) fn start(&self, command: &Command, streams: &[BorrowedFd<'_>]) -> io::Result<()> {
-        self.order(
-            Order { command: command.clone(), layers: self.sandbox.layers, is_server: false, tick: TICK },
-            streams,
-        )
+        let tick = if command.may_fork { FAMILY_TICK } else { TICK };
+        self.order(Order { command: command.clone(), layers: self.sandbox.layers, is_server: false, tick }, streams)
     }
 
     pub(super) fn start_server(&self, command: &Command, streams: &[BorrowedFd<'_>], tick: Duration) -> io::Result<()> {

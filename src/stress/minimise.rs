@@ -21,6 +21,8 @@ const FURTHER_INPUTS: u64 = 500;
 const LARGEST_HELD: u64 = 16 << 10;
 /// A shrunk input must be too slow by this factor, or it might pass on the next run.
 const CLEARLY_SLOW: f64 = 1.25;
+/// Each step in shrinking a TLE takes the whole time limit, and would always use up all the time given.
+const SLOW_SHARE: u32 = 4;
 /// Warm progress is confirmed cold as it goes, for Ctrl-C, with pauses this many times as long.
 const CONFIRMING_PAUSE: u32 = 8;
 
@@ -31,6 +33,7 @@ impl Stress<'_> {
         let verdict = find.trial.result.verdict;
         let slow = subject.entrant().filter(|_| verdict == Verdict::TimeLimit);
         let unrepeated = slow.map(|entrant| Subject::program(&entrant.with_time_limit(entrant.limits.time)));
+        let time = if slow.is_some() { time / SLOW_SHARE } else { time };
         let test = Test {
             stress: self,
             subject: unrepeated.as_ref().unwrap_or(subject),

@@ -25,7 +25,7 @@ use crate::text::shell_word;
 use crate::verdict::Verdict;
 
 /// The backstop for shrinking, which ordinarily ends by itself in a second or so.
-const SHRINKING_TIME: Duration = Duration::from_secs(20);
+const SHRINKING_TIME: Duration = Duration::from_secs(60);
 const MOST_OUTPUT_KEPT: usize = 1 << 20;
 /// If so many inputs in a row are the same, the generator is surely at fault.
 const SUSPICIOUS_REPEATS: usize = 20;
