@@ -139,14 +139,6 @@ impl ReadySolver {
 }
 
 impl Validators {
-    /// Without a package's validator programs, if its puzzle's own validator stands for them.
-    pub(crate) fn quickest(&self) -> Self {
-        let has_builtin = self.0.iter().any(|validator| matches!(validator, ReadyValidator::Builtin(_)));
-        let repeats_it =
-            |validator: &&_| has_builtin && matches!(validator, ReadyValidator::Program { is_icpc: true, .. });
-        Self(self.0.iter().filter(|validator| !repeats_it(validator)).cloned().collect())
-    }
-
     pub(crate) fn warmed(&self) -> Self {
         let mut all = self.clone();
         for validator in &mut all.0 {

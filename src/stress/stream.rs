@@ -68,7 +68,7 @@ impl Stream {
             comparison: first.comparison,
             ..Case::default()
         });
-        Ok(Self { seed, singles, makers, validators: validators?.quickest(), reference: reference?.cloned(), pattern })
+        Ok(Self { seed, singles, makers, validators: validators?.clone(), reference: reference?.cloned(), pattern })
     }
 
     /// The same stream from warm runners. A program that serves several turns has one set of them.

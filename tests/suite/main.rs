@@ -31,3 +31,5 @@ mod toolchains;
 mod verdicts;
 mod verify;
 mod warm;
+mod floors;
+mod manual;

@@ -3,6 +3,7 @@
 The protocol is described in the sandbox's server module.
 """
 
+import _thread
 import atexit
 import gc
 import os
@@ -21,7 +22,7 @@ def report(status: int, seconds: float, kib: int) -> None:
 
 def finish() -> None:
     """Does what the interpreter does at exit, short of taking itself apart."""
-    if "threading" in sys.modules:
+    if _thread._count():
         sys.modules["threading"]._shutdown()
     atexit._run_exitfuncs()
     for stream in sys.stdout, sys.stderr, sys.__stdout__:
@@ -39,12 +40,13 @@ def serve(path: str) -> None:
     main = type(sys)("__main__")
     main.__file__ = path
     own, sys.modules["__main__"] = sys.modules["__main__"], main
+    # What start-up has registered is not the script's, and would run in every child.
+    atexit._clear()
     # Otherwise the first collection in each child would write to, and so copy, every page.
     getattr(gc, "freeze", gc.collect)()
 
     report(0, 0, 0)
     while request := os.read(CONTROL, 4096):
-        sys.argv = [path, *request.decode().split("\0")[1:-1]]
         child = os.fork()
         if child:
             _, status, used = os.wait4(child, 0)
@@ -53,6 +55,7 @@ def serve(path: str) -> None:
         exit_code = 1
         try:
             os.close(CONTROL)
+            sys.argv = [path, *request.decode().split("\0")[1:-1]]
             try:
                 exec(code, vars(main))
                 wanted = 0

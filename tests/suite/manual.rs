@@ -1,0 +1,111 @@
+//! The commands in the README and the docs run, their transcripts are real, and their links lead somewhere.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use regex::Regex;
+
+use crate::grade::zipped;
+use crate::support::{BINARY, Desk, Ran, need, repository};
+
+/// The documented command, with a small budget where it has none.
+const ASSIZE: &str = r#"assize() {
+    case "$*" in
+        *--count*) "$0" "$@" ;;
+        stress*) "$0" "$@" --count 60 ;;
+        harden*) "$0" "$@" --mutants 3 --count 20 ;;
+        *) "$0" "$@" ;;
+    esac
+}"#;
+
+const SUM: &str = "input()\nprint(sum(map(int, input().split())))\n";
+const WRONG_SUM: &str = "#include <cstdio>\nint main() { int n, x; signed char s = 0; scanf(\"%d\", &n); \
+    while (n--) scanf(\"%d\", &x), s += x; printf(\"%d\\n\", s); }\n";
+
+fn pages() -> Vec<(PathBuf, String)> {
+    let docs = fs::read_dir(repository("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let paths = docs.chain(["README.md", "README.ko.md"].map(repository));
+    paths.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
+}
+
+fn blocks<'a>(page: &'a str, kind: &str) -> Vec<&'a str> {
+    let fenced = page.split("```").skip(1).step_by(2);
+    fenced.filter_map(|block| block.strip_prefix(kind)?.strip_prefix('\n')).collect()
+}
+
+/// The files that the pages take for granted. The generator and the validator are those of the learner's guide.
+fn furnished() -> Desk {
+    let desk = Desk::new();
+    let wrong = "cases/lunch-stairs/submissions/wrong_answer/nearest_stair.py";
+    desk.copy(wrong, wrong).copy(wrong, "a.py").copy("cases/lunch-stairs/data/sample/1.in", "map.txt");
+    for script in blocks(&fs::read_to_string(repository("docs/learning.md")).unwrap(), "python") {
+        desk.write(script.lines().next().unwrap().trim_start_matches("# "), script);
+    }
+    desk.write("brute.py", SUM).write("sol.cpp", WRONG_SUM).write("a.cpp", WRONG_SUM);
+    desk.write("homework/1.in", "2\n1 2\n").write("homework/1.ans", "3\n");
+    desk.write("class.zip", zipped(&[("one.py", SUM.as_bytes()), ("two.cpp", WRONG_SUM.as_bytes())]));
+    for (name, text) in [("metadata.yaml", "timeLimitMs: 2000\n"), ("correct.py", SUM), ("testcase_1.in", "1\n5\n")] {
+        desk.write(&format!("testcase-ac/testcase/boj/1000/{name}"), text);
+    }
+    desk.write("testcase-ac/testcase/boj/1000/generator.py", desk.read("gen.py"));
+    desk
+}
+
+fn shell(desk: &Desk, line: &str) -> Ran {
+    let usual = desk.command(&[]);
+    let mut command = Command::new("/bin/sh");
+    command.args(["-c", &format!("{ASSIZE}\n{line}"), BINARY]).current_dir(desk.path(""));
+    Ran::of(command.envs(usual.get_envs().filter_map(|(name, value)| Some((name, value?)))))
+}
+
+#[test]
+fn documented_commands_do_their_job() {
+    need!("python3", "g++");
+    let mut count = 0;
+    for (path, page) in pages() {
+        let desk = furnished();
+        let lines = blocks(&page, "sh").into_iter().flat_map(str::lines);
+        // `doctor` has its own tests, and tries every toolchain.
+        for line in lines.filter(|line| ["assize ", "cp "].iter().any(|start| line.starts_with(start)) && !line.contains("doctor")) {
+            let ran = shell(&desk, line);
+            assert!(matches!(ran.code, Some(0 | 1)), "{}: {line}\n{ran:?}", path.display());
+            count += 1;
+        }
+    }
+    assert!(count > 20, "only {count} commands were found");
+}
+
+#[test]
+fn transcripts_are_real() {
+    need!("python3");
+    let times = Regex::new(r"[\d.]+ m?s\b").unwrap();
+    let masked = |text: &str| Vec::from_iter(times.replace_all(text.trim_end(), "TIME").lines().map(|l| l.trim_end().to_owned()));
+    let (desk, mut count) = (furnished(), 0);
+    for (_, page) in pages() {
+        for block in blocks(&page, "console") {
+            for (command, shown) in format!("\n{block}").split("\n$ ").filter_map(|part| part.split_once('\n')) {
+                assert_eq!(masked(&shell(&desk, command).stdout), masked(shown), "{command}");
+                count += 1;
+            }
+        }
+    }
+    assert!(count > 1, "only {count} transcripts were found");
+}
+
+#[test]
+fn links_lead_somewhere() {
+    let link = Regex::new(r"\]\(([^):#]*)(?:#([^)]+))?\)").unwrap();
+    for (path, page) in pages() {
+        for found in link.captures_iter(&page) {
+            let target = if found[1].is_empty() { path.clone() } else { path.with_file_name(&found[1]) };
+            assert!(target.exists(), "{}: {}", path.display(), &found[0]);
+            let Some(anchor) = found.get(2) else { continue };
+            let slug = |line: &str| line.to_lowercase().replace(|c: char| !c.is_alphanumeric() && !" -".contains(c), "");
+            let text = fs::read_to_string(target).unwrap();
+            let mut headings = text.lines().filter(|line| line.starts_with('#'));
+            let is_there = headings.any(|line| slug(line).trim().replace(' ', "-") == anchor.as_str());
+            assert!(is_there, "{}: {}", path.display(), &found[0]);
+        }
+    }
+}
