@@ -4,7 +4,6 @@
 
 #![deny(missing_docs)]
 #![deny(clippy::undocumented_unsafe_blocks)]
-#![allow(dead_code, unused_imports)]
 
 #[cfg(not(target_os = "linux"))]
 compile_error!("assize runs on Linux (WSL2 included): it confines programs with Landlock and seccomp");

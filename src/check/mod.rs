@@ -10,7 +10,6 @@ mod spot;
 pub(crate) use checker::{Opinion, Question, ReadyChecker};
 pub use comparison::Compare;
 pub(crate) use comparison::Comparison;
-pub(crate) use mismatch::Mismatch;
 
 use crate::program::Source;
 

@@ -13,7 +13,7 @@ use std::{fs, io};
 
 use rayon::prelude::*;
 
-pub(crate) use audit::{Audit, audit};
+pub(crate) use audit::audit;
 use maker::Maker;
 pub use result::{Change, Drift, GenCase, GenError, GenResult};
 

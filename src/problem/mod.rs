@@ -29,7 +29,7 @@ pub(crate) use folder::some_of;
 pub(crate) use listing::Listed;
 pub use model::Problem;
 pub(crate) use model::{Case, Format, Generator, Origin, SelfTest, Solver, Validator};
-pub(crate) use scoring::{GroupTally, Mark, SLACK, Scoring, Tally};
+pub(crate) use scoring::{GroupTally, Mark, SLACK, Scoring};
 pub use settings::Settings;
 pub(crate) use timing::Timing;
 pub(crate) use tools::{ReadyCheck, ReadySolver, Toolbox, Validators};

@@ -110,7 +110,7 @@ impl Series {
                 gone.flat_map(|(_, lines)| lines.clone()).for_each(|line| draft.drop_line(line));
             }
             Item::Column { skip, width } => {
-                let words = lines.flat_map(|(_, line)| sheet.line(line).skip(*skip).enumerate());
+                let words = self.lines.clone().flat_map(|line| sheet.line(line).skip(*skip).enumerate());
                 words.filter(|(place, _)| goes(place / width)).for_each(|(_, word)| draft.set(word, Change::Drop));
             }
             Item::Letter { place } => {

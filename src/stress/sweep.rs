@@ -57,7 +57,7 @@ mod tests {
     fn the_first_find_is_the_same_on_any_number_of_threads() {
         for threads in [1, 2, 7] {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-            let attempt = |place: u64| (place >= 70_001 && place % 3 == 0).then_some(place);
+            let attempt = |place: u64| (place >= 70_001 && place.is_multiple_of(3)).then_some(place);
             assert_eq!(pool.install(|| sweep(u64::MAX, None, &|_| {}, attempt)), (70_003, Some(70_002)));
             assert_eq!(pool.install(|| sweep(70_002, None, &|_| {}, attempt)), (70_002, None));
         }

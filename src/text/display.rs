@@ -40,11 +40,6 @@ pub(crate) fn width(text: &str) -> usize {
     text.width()
 }
 
-/// `text` with spaces after it up to `columns`.
-pub(crate) fn pad(text: &str, columns: usize) -> String {
-    format!("{text}{}", " ".repeat(columns.saturating_sub(width(text))))
-}
-
 /// One line cut to `columns`, ending in `…` if it was cut. Every character counts at least one.
 pub(crate) fn clip(line: &str, columns: usize) -> String {
     let (mut used, mut cut) = (0, 0);

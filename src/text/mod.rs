@@ -5,5 +5,5 @@ mod display;
 mod names;
 
 pub(crate) use clean::{Cleaner, Quirk, decode, quirk};
-pub(crate) use display::{clip, count, escape, escape_line, excerpt, pad, shell_word, width};
+pub(crate) use display::{clip, count, escape, escape_line, excerpt, shell_word, width};
 pub(crate) use names::{is_litter, natural_order, suggest, unknown};

@@ -1,12 +1,11 @@
 //! Tests through the real binary, one module for each topic. They share one executable to link once.
 
-#![allow(dead_code, unused_macros)]
-
 mod addition;
 mod builds;
 mod checkers;
 mod cli;
 mod confinement;
+mod floors;
 mod generate;
 mod grade;
 mod harden;
@@ -14,6 +13,7 @@ mod icpc;
 mod languages;
 mod library;
 mod lookup;
+mod manual;
 mod merge;
 mod new;
 mod page;
@@ -31,5 +31,3 @@ mod toolchains;
 mod verdicts;
 mod verify;
 mod warm;
-mod floors;
-mod manual;

@@ -67,7 +67,9 @@ fn documented_commands_do_their_job() {
         let desk = furnished();
         let lines = blocks(&page, "sh").into_iter().flat_map(str::lines);
         // `doctor` has its own tests, and tries every toolchain.
-        for line in lines.filter(|line| ["assize ", "cp "].iter().any(|start| line.starts_with(start)) && !line.contains("doctor")) {
+        for line in lines
+            .filter(|line| ["assize ", "cp "].iter().any(|start| line.starts_with(start)) && !line.contains("doctor"))
+        {
             let ran = shell(&desk, line);
             assert!(matches!(ran.code, Some(0 | 1)), "{}: {line}\n{ran:?}", path.display());
             count += 1;
@@ -80,7 +82,9 @@ fn documented_commands_do_their_job() {
 fn transcripts_are_real() {
     need!("python3");
     let times = Regex::new(r"[\d.]+ m?s\b").unwrap();
-    let masked = |text: &str| Vec::from_iter(times.replace_all(text.trim_end(), "TIME").lines().map(|l| l.trim_end().to_owned()));
+    let masked = |text: &str| {
+        Vec::from_iter(times.replace_all(text.trim_end(), "TIME").lines().map(|l| l.trim_end().to_owned()))
+    };
     let (desk, mut count) = (furnished(), 0);
     for (_, page) in pages() {
         for block in blocks(&page, "console") {
@@ -101,7 +105,8 @@ fn links_lead_somewhere() {
             let target = if found[1].is_empty() { path.clone() } else { path.with_file_name(&found[1]) };
             assert!(target.exists(), "{}: {}", path.display(), &found[0]);
             let Some(anchor) = found.get(2) else { continue };
-            let slug = |line: &str| line.to_lowercase().replace(|c: char| !c.is_alphanumeric() && !" -".contains(c), "");
+            let slug =
+                |line: &str| line.to_lowercase().replace(|c: char| !c.is_alphanumeric() && !" -".contains(c), "");
             let text = fs::read_to_string(target).unwrap();
             let mut headings = text.lines().filter(|line| line.starts_with('#'));
             let is_there = headings.any(|line| slug(line).trim().replace(' ', "-") == anchor.as_str());

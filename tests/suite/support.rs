@@ -35,7 +35,6 @@ macro_rules! need {
         }
     };
 }
-#[allow(unused_imports)]
 pub(crate) use need;
 
 /// An empty folder that is removed afterwards.

@@ -36,8 +36,11 @@ const GENERATORS: [Generator; 7] = [
     Generator { name: "buried", keys: &["size"], singular: true, make: buried },
 ];
 
+/// A row's bits, from those of a full row.
+type RowFromFull = fn(u32) -> u32;
+
 /// The rows at which a loop over masks starts, ends or loses a bit, whichever way it numbers them.
-const EDGE_ROWS: [(&str, fn(u32) -> u32); 6] = [
+const EDGE_ROWS: [(&str, RowFromFull); 6] = [
     ("none", |_| 0),
     ("all", |all| all),
     ("left", |_| 1),
