@@ -265,7 +265,11 @@ fn two_thousand_runs_on_a_busy_machine_are_all_judged_rightly_and_leak_nothing()
     let done = AtomicBool::new(false);
     let ran = std::thread::scope(|scope| {
         for _ in 0..2 {
-            scope.spawn(|| while !done.load(Ordering::Relaxed) { std::hint::spin_loop() });
+            scope.spawn(|| {
+                while !done.load(Ordering::Relaxed) {
+                    std::hint::spin_loop()
+                }
+            });
         }
         let output = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| Ran::of(&mut command)));
         done.store(true, Ordering::Relaxed);
