@@ -8,6 +8,8 @@ use crate::verdict::Verdict;
 
 /// Scores are sums of fractions, so they are compared with this much slack.
 pub(crate) const SLACK: f64 = 1e-6;
+/// Sums of points up to this stay finite, and whole ones exact.
+pub(super) const MOST_POINTS: f64 = 1e15;
 
 /// What scoring needs to know of one run.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -131,7 +133,9 @@ impl Scoring {
         let Points { accepted, capped, .. } = group.points;
         let gave = match (mark.score, mark.multiplier) {
             (Some(_), Some(_)) => "both a score and a score multiplier".into(),
-            (Some(given), _) | (_, Some(given)) if !given.is_finite() => format!("a score of {given}"),
+            (Some(given), _) | (_, Some(given)) if !(-MOST_POINTS..=MOST_POINTS).contains(&given) => {
+                format!("a score of {given:e}")
+            }
             (Some(given), _) | (_, Some(given)) if !mark.verdict.is_accepted() && given != 0.0 => {
                 "points to an output that it rejected".into()
             }
@@ -201,6 +205,9 @@ mod tests {
     #[test]
     fn points_that_break_the_rules_are_the_checkers_fault() {
         use Verdict::{Accepted, WrongAnswer};
+        let unbounded = Scoring { root: Group { members: vec![Member::Case(0)], ..Group::default() }, scored: true };
+        let giving = |score| unbounded.fault(0, Mark { score, ..Accepted.into() }).is_some();
+        assert_eq!([None, Some(1e9), Some(1e308)].map(giving), [true, false, true]);
         for (join, verdict, score, multiplier, is_fault) in [
             (Join::Sum, Accepted, Some(10.0), None, false),
             (Join::Sum, WrongAnswer, Some(0.0), None, false),

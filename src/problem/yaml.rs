@@ -8,6 +8,7 @@ use serde::Deserialize;
 use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_saphyr::{DuplicateKeyPolicy, Location, MessageFormatter, Spanned, UserMessageFormatter};
 
+use super::scoring::MOST_POINTS;
 use crate::limits::MIB;
 use crate::toml_file::{FileError, read_text};
 
@@ -131,8 +132,9 @@ impl Yaml {
         self.to(|text| Ok(text.to_owned()))
     }
 
-    pub(super) fn number(&self) -> Result<Option<f64>, FileError> {
-        self.to(|text| text.trim().parse().ok().filter(|n: &f64| n.is_finite()).ok_or("expected a number".into()))
+    pub(super) fn points(&self) -> Result<Option<f64>, FileError> {
+        let read = |text: &str| text.trim().parse().ok().filter(|points: &f64| points.abs() <= MOST_POINTS);
+        self.to(|text| read(text).ok_or_else(|| format!("expected a number of points, up to {MOST_POINTS:e}")))
     }
 
     pub(super) fn is_true(&self) -> bool {
@@ -222,9 +224,13 @@ mod tests {
 
     #[test]
     fn values_keep_their_spelling_and_their_place() {
-        let yaml = parse("이름: 가\nlimits:\n  a: &n 1e9\n  b: [007, *n, no]\n  c: x\n  d:\n").unwrap().get("limits");
+        let yaml =
+            parse("이름: 가\nlimits:\n  a: &n 1e9\n  b: [007, *n, no]\n  c: 1e300\n  d:\n").unwrap().get("limits");
         assert_eq!(yaml.get("b").words().unwrap(), ["007", "1e9", "no"]);
-        assert_eq!(yaml.get("c").number().unwrap_err().to_string(), "p.yaml:5:6: expected a number");
+        assert_eq!(
+            yaml.get("c").points().unwrap_err().to_string(),
+            "p.yaml:5:6: expected a number of points, up to 1e15"
+        );
         assert!(yaml.get("d").is_absent() && yaml.get("e").get("f").is_absent());
         assert!(["", "# nothing\n", "---\n"].iter().all(|text| parse(text).unwrap().is_absent()));
     }

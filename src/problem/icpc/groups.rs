@@ -125,8 +125,8 @@ impl Builder<'_> {
                 (false, false) => Leniency::AllAccepted,
             },
             points: Points {
-                accepted: Some(get("accept_score").number()?.unwrap_or(1.0)).filter(|_| !checker_scores),
-                rejected: get("reject_score").number()?.unwrap_or(0.0),
+                accepted: Some(get("accept_score").points()?.unwrap_or(1.0)).filter(|_| !checker_scores),
+                rejected: get("reject_score").points()?.unwrap_or(0.0),
                 capped: false,
             },
             ..Group::default()
@@ -245,7 +245,7 @@ impl Builder<'_> {
 /// `None` if it is not stated, and `Some(None)` if it is unbounded.
 fn max_score(own: &Yaml) -> Result<Option<Option<f64>>, FileError> {
     let stated = stated_points(own);
-    if stated.as_text() == Some("unbounded") { Ok(Some(None)) } else { Ok(stated.number()?.map(Some)) }
+    if stated.as_text() == Some("unbounded") { Ok(Some(None)) } else { Ok(stated.points()?.map(Some)) }
 }
 
 /// The upper end of a legacy `range`, if that is finite.
