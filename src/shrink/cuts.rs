@@ -3,12 +3,13 @@
 use super::axis::Axis;
 use super::brackets::openers;
 use super::counts::Counts;
-use super::layout::{Block, Layout, layouts, span};
+use super::layout::{Block, Layout, span};
 use super::links::linked;
 use super::order::offer;
 use super::series::{Item, Series};
 use super::sheet::Sheet;
 use super::sieve::{Effort, sieve};
+use super::survey::layouts;
 use super::{Probe, Search};
 
 /// If a failure needs more sub-tests than these, only the first are cut further. Likewise for single lines.

@@ -1,7 +1,7 @@
 //! The search for a smaller failing input, and the moves for inputs of unknown format. No I/O.
 //!
 //! The reducer never learns the format. It guesses, and lets the validator throw out the wrong guesses:
-//! `layout` finds the blocks of lines, `counts` what each number announces, and `links` what points at those items.
+//! `survey` finds the blocks of lines, `counts` what each number announces, and `links` what points at those items.
 //! Together they make an `axis`, along which `sieve` drops items. `values` and `letters` simplify what is left.
 
 mod axis;
@@ -19,6 +19,7 @@ mod search;
 mod series;
 mod sheet;
 mod sieve;
+mod survey;
 #[cfg(test)]
 mod tests;
 mod tidy;

@@ -2,9 +2,10 @@
 //! That is easier to read, and often lets a cut through that did not work before.
 
 use super::fields::{data, fields};
-use super::layout::{Kind, Layout, likeliest};
+use super::layout::{Kind, Layout};
 use super::order::{compare_words, offer};
 use super::sheet::{Change, Draft, Sheet};
+use super::survey::likeliest;
 use super::{Probe, Search};
 
 /// Nobody reads an input of more words than these, and it is left in its order.

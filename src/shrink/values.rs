@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::fields::{data, fields};
-use super::layout::likeliest;
 use super::number::Number;
 use super::order::offer;
 use super::sheet::{Change, Draft, Sheet};
 use super::sieve::{Effort, sieve};
+use super::survey::likeliest;
 use super::{Probe, Search};
 
 /// Numbers are lowered one at a time until this many in a row have not moved.
@@ -44,11 +44,13 @@ pub(super) fn lower_each(search: &mut Search, effort: Effort) {
     }
     let equals = equals.into_values().filter(|words| words.len() > 1);
     numbers.lower_all(equals.chain(all.iter().map(|&word| vec![word])), effort);
-    let large: Vec<_> = data.into_iter().filter(|&word| numbers.units(word).abs() > effort.pick(9, 1)).collect();
+    let large: Vec<_> = data.into_iter().filter(|&word| numbers.units(word).abs() > effort.pick(9, 0)).collect();
     numbers.shift(&large);
     if large.len() <= PAIRS_UP_TO {
         for (at, &first) in large.iter().enumerate() {
-            for &second in large.iter().skip(at + 1).take(effort.pick(1, 3)) {
+            // The first number may be the total of the others.
+            let reach = if at == 0 { large.len() } else { effort.pick(1, 3) };
+            for &second in large.iter().skip(at + 1).take(reach) {
                 numbers.shift(&[first, second]);
             }
         }

@@ -231,3 +231,17 @@ fn lines_with_counts_of_their_own() {
     };
     check(|r| format!("30\n{}", repeat(30, || list(r))), problem, "2/1 1/2 2 1/");
 }
+
+#[test]
+fn a_total_goes_down_with_its_parts() {
+    let problem: Problem = |input| {
+        let [total] = input.ints(1..=BILLION)?;
+        let parts = input.list(6, 0..=BILLION).filter(|parts| parts.iter().sum::<i64>() == total)?;
+        Some(parts[4] > 20)
+    };
+    let generate = |r: &mut Random| {
+        let parts = draws(r, 6, 0..=1_000_000);
+        format!("{}\n{}", parts.iter().sum::<i64>(), line(parts))
+    };
+    check(generate, problem, "21/0 0 0 0 21 0/");
+}
