@@ -3,6 +3,7 @@
 //! They are inputs as the generator made them. A shrunk input shows one mistake best, but a whole one
 //! also rejects mistakes that no mutant had.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
@@ -20,16 +21,19 @@ use crate::stress::Find;
 use crate::toml_file::FileError;
 use crate::verdict::Verdict;
 
-/// Tries each missed mutant on each of `finds`. Running out of time only makes the choice larger.
+/// Tries each missed mutant on each of `inputs`, which come with their places in the stream. Running out of time only makes the choice larger.
 pub(super) fn choose(
     judge: &Judge,
     missed: &[(Survivor<'_>, Find)],
-    finds: &BTreeMap<u64, Case>,
+    inputs: impl Iterator<Item = (u64, Case)>,
     clock: Clock,
     progress: Progress<'_>,
 ) -> Vec<Case> {
-    progress(Event::Stage { label: "choosing cases", total: Some((missed.len() * finds.len()) as u64) });
-    let rejected_by = |(index, case): (&u64, &Case)| -> BTreeSet<usize> {
+    let mut inputs = Vec::from_iter(inputs.collect::<BTreeMap<_, _>>());
+    // Of two that reject the same mutants, the larger is chosen.
+    inputs.sort_by_key(|(_, case)| Reverse(case.input.size()));
+    progress(Event::Stage { label: "choosing cases", total: Some((missed.len() * inputs.len()) as u64) });
+    let rejected_by = |(index, case): &(u64, Case)| -> BTreeSet<usize> {
         let is_rejected = |(survivor, find): &(Survivor<'_>, Find)| {
             progress(Event::Advance(1));
             // Only a run under the full limit would prove a TLE, and that is too dear to repeat here.
@@ -41,9 +45,8 @@ pub(super) fn choose(
         };
         (0..missed.len()).into_par_iter().filter(|&number| is_rejected(&missed[number])).collect()
     };
-    let sets: Vec<_> = finds.iter().map(rejected_by).collect();
-    let cases: Vec<&Case> = finds.values().collect();
-    cover::choose(&sets).into_iter().map(|number| cases[number].clone()).collect()
+    let sets: Vec<_> = inputs.iter().map(rejected_by).collect();
+    cover::choose(&sets).into_iter().map(|number| inputs[number].1.clone()).collect()
 }
 
 /// Writes each case under the first name that no file has yet, and gives the names.

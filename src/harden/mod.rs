@@ -30,7 +30,9 @@ use crate::program::{Fault, Source};
 use crate::progress::{Event, Progress};
 use crate::stress::Stress;
 
-/// The share of the whole time after which no further accepted solution is taken up.
+/// The share of the time for making a few inputs at the outset.
+const SAMPLING: f64 = 0.1;
+/// The share of the time after which no further accepted solution is taken up.
 const PREPARING: f64 = 0.2;
 /// The share of the whole time for judging and hunting. The rest is for choosing cases and shrinking.
 const SEARCHING: f64 = 0.88;
@@ -72,7 +74,7 @@ impl Default for HardenOptions {
 /// cannot be written.
 pub fn harden(judge: &Judge, options: &HardenOptions, progress: Progress<'_>) -> Result<HardenReport, GenError> {
     let whole = Clock::start(options.time);
-    let (preparing, searching) = (whole.share(PREPARING), whole.share(SEARCHING));
+    let searching = whole.share(SEARCHING);
     let problem = judge.problem();
     problem.require_cases().map_err(|error| Fault::of("there is nothing to measure:", error.to_string()))?;
     if options.write {
@@ -81,7 +83,10 @@ pub fn harden(judge: &Judge, options: &HardenOptions, progress: Progress<'_>) ->
     progress(Event::Stage { label: "building the generators", total: None });
     let stress = Stress::new(judge, options.seed)?;
     let mut report = HardenReport::new(SCHEMA, judge, options.seed);
-    let originals = pool::originals(judge, &stress, preparing, &mut report, progress)?;
+    let (sampling, preparing) = (whole.share(SAMPLING), whole.share(PREPARING));
+    let large = pool::large_inputs(&stress, sampling)?;
+    report.complete &= !sampling.is_over();
+    let originals = pool::originals(judge, &large, preparing, &mut report, progress)?;
     if originals.is_empty() && options.against.is_empty() {
         let why: String = report.notes.iter().map(|note| format!("\n{note}")).collect();
         let cause = format!("has no accepted solution to mutate: put one in submissions/accepted/, or pass --ref{why}");
@@ -96,7 +101,8 @@ pub fn harden(judge: &Judge, options: &HardenOptions, progress: Progress<'_>) ->
         let survivors = sieve.sift(&mut waiting, [searching.share(JUDGING), searching], &mut report, progress)?;
         chase.pursue(survivors, searching, &mut report.errors, progress)?;
     }
-    let cases = mend::choose(judge, &chase.missed, &chase.finds, whole.share(CHOOSING), progress);
+    let choosing = whole.share(CHOOSING);
+    let cases = mend::choose(judge, &chase.missed, chase.finds.clone().into_iter().chain(large), choosing, progress);
     if interrupted() {
         return Err(Fault::Interrupted.into());
     }
@@ -105,7 +111,7 @@ pub fn harden(judge: &Judge, options: &HardenOptions, progress: Progress<'_>) ->
         report.added = mend::store(problem, &cases)?;
     }
     report.untried = waiting.len();
-    report.complete &= waiting.is_empty() && chase.is_finished() && !chase.is_cut_short && !whole.is_over();
+    report.complete &= waiting.is_empty() && chase.is_finished() && !chase.is_cut_short && !choosing.is_over();
     report.idle = sieve.idle();
     report.inputs = chase.undecided.iter().map(|survivor| survivor.next).min().unwrap_or_default();
     report.survivors = chase.undecided.iter().map(|survivor| survivor.contender.describe()).collect();

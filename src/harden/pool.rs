@@ -1,5 +1,6 @@
 //! What is to be tried: the mutants of the accepted solutions, and any real submissions.
 
+use std::cmp::Reverse;
 use std::collections::VecDeque;
 use std::time::Duration;
 
@@ -9,7 +10,7 @@ use super::mutate::{self, Dialect, Slip};
 use super::{Clock, HardenOptions, Suspect};
 use crate::judge::{Entrant, Judge};
 use crate::limits::MIB;
-use crate::problem::{Problem, Solver};
+use crate::problem::{Case, Problem, Solver};
 use crate::program::{BuildError, Fault, Source};
 use crate::progress::{Event, Progress};
 use crate::random::Random;
@@ -20,8 +21,10 @@ use crate::toml_file::read_text;
 const PATIENCE: f64 = 5.0;
 /// and this much more, which covers the noise in a short run.
 const GRACE: Duration = Duration::from_millis(100);
-/// The generated inputs on which an original is timed.
-const TIMED_INPUTS: u64 = 8;
+/// Of the stream's first inputs, this many are looked at,
+const FIRST_INPUTS: u64 = 24;
+/// and this many are kept for being the largest.
+const LARGE_INPUTS: usize = 4;
 /// Eight times what the package format allows a submission.
 const LARGEST_SOURCE: u64 = MIB;
 
@@ -91,17 +94,26 @@ impl Original {
     }
 }
 
+/// Some large inputs from the start of the stream, each with its place there. They show how long a
+/// solution takes, and they make strong cases.
+pub(super) fn large_inputs(stress: &Stress<'_>, clock: Clock) -> Result<Vec<(u64, Case)>, Fault> {
+    let measure = |index| (index == 0 || !clock.is_over()).then(|| (Reverse(stress.size(index)), index));
+    let mut sizes: Vec<_> = (0..FIRST_INPUTS.min(stress.length())).into_par_iter().filter_map(measure).collect();
+    sizes.sort_unstable();
+    sizes.truncate(LARGE_INPUTS);
+    let cases: Vec<_> = sizes.into_par_iter().map(|(_, index)| Ok((index, stress.case(index)?))).collect();
+    cases.into_iter().collect()
+}
+
 /// Builds, judges and times the accepted solutions, the quickest languages first. Of those left out, a
 /// note says why.
 pub(super) fn originals(
     judge: &Judge,
-    stress: &Stress<'_>,
+    generated: &[(u64, Case)],
     clock: Clock,
     report: &mut super::HardenReport,
     progress: Progress<'_>,
 ) -> Result<Vec<Original>, Fault> {
-    let generated = (0..TIMED_INPUTS.min(stress.length())).into_par_iter().map(|index| stress.case(index));
-    let generated = generated.collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>, _>>()?;
     let mut sources: Vec<_> = accepted(judge.problem()).into_iter().map(|source| (dialect(source), source)).collect();
     sources.sort_by_key(|(dialect, _)| *dialect);
     let mut originals = Vec::new();
@@ -136,7 +148,7 @@ pub(super) fn originals(
             ));
         }
         let times: Vec<f64> = results.iter().map(|result| result.cpu_ms).collect();
-        let others = generated.par_iter().map(|case| Ok(judge.run(&entrant, case)?.result.cpu_ms));
+        let others = generated.par_iter().map(|(_, case)| Ok(judge.run(&entrant, case)?.result.cpu_ms));
         let slowest = others.collect::<Result<Vec<f64>, Fault>>()?.iter().chain(&times).copied().fold(0.0, f64::max);
         let text = read_text(&source.path, LARGEST_SOURCE).map_err(|error| Fault::System(error.to_string()))?;
         report.solutions.push(source.name.clone());

@@ -84,6 +84,11 @@ impl<'a> Stress<'a> {
         self.cold.length()
     }
 
+    /// The size of the input at `index`, found as cheaply as can be. 0 if it cannot be made.
+    pub(crate) fn size(&self, index: u64) -> u64 {
+        self.warm.input(index).map_or(0, |input| input.size())
+    }
+
     /// The input at `index`, which must be below the length, validated and answered.
     pub(crate) fn case(&self, index: u64) -> Result<Case, Fault> {
         self.cold.generated_case(index, self.cold.input(index)?)

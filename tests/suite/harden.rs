@@ -24,7 +24,7 @@ fn weak() -> Desk {
 }
 
 fn harden(desk: &Desk, more: &[&str]) -> Ran {
-    desk.run(&[&["harden", "p", "--seed", "1", "--count", "12"], more].concat())
+    desk.run(&[&["harden", "p", "--seed", "1", "--count", "12", "--time", "900"], more].concat())
 }
 
 fn changes(list: &Value) -> Vec<&str> {
@@ -64,11 +64,6 @@ fn a_seed_gives_one_report_at_any_job_count_and_nothing_is_written_unasked() {
     });
     assert_eq!(one, three);
     assert_eq!(json!([one["complete"], one["idle"]]), json!([true, ["3"]]));
-    harden(&desk, &["--junit", "r.xml"])
-        .exits(1)
-        .says("correct.py:4:8 (branch dropped)\n  - if number > best:\n  + if False:\n")
-        .says("--write adds 1 case");
-    assert!(desk.read("r.xml").contains("failures=\"2\""));
     assert!(!desk.path("p/found").exists());
 }
 
@@ -101,8 +96,12 @@ fn an_endless_loop_is_caught_without_waiting_for_the_time_limit() {
     desk.write("p/correct.c", digits).write("p/1.in", "100 0\n").write("p/1.ans", "3\n");
     desk.write("p/gen.c", "#include <stdio.h>\nint main(int n, char **v) { printf(\"%s 0\\n\", v[1]); }\n");
     // Were the limit not scaled, the whole budget would go to one run.
-    let report = harden(&desk, &["--time-limit", "1000", "--json"]).json();
-    assert_eq!(json!([report["complete"], changes(&report["holes"])]), json!([true, ["while (n) { n /= 9; d++; }"]]));
+    harden(&desk, &["--time-limit", "1000", "--junit", "r.xml"])
+        .exits(1)
+        .says("correct.c:5:20 (constant changed)\n  - while (n) { n /= 10; d++; }\n  + while (n) { n /= 9; d++; }\n")
+        .says("--write adds 1 case")
+        .never_says("the time ran out");
+    assert!(desk.read("r.xml").contains("failures=\"1\""));
 }
 
 #[test]

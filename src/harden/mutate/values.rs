@@ -15,7 +15,7 @@ const TYPE: &str = "type too small";
 /// A constant from here on may be a capacity, and is tried at half.
 const CAPACITY: u128 = 16;
 /// From here on it may stand for infinity.
-const LARGE: u128 = 1_000;
+const LARGE: u128 = 100;
 /// From here on it is no capacity, so that being one short means nothing.
 const HUGE: u128 = 100_000_000;
 /// What people take for "more than any answer".
@@ -93,7 +93,7 @@ fn whole(literal: &str) -> Option<(u128, &str)> {
 }
 
 fn sentinels(slips: &mut Slips, tokens: Range<usize>, value: u128, suffix: &str) {
-    for (rank, smaller) in SENTINELS.into_iter().enumerate().filter(|(_, smaller)| *smaller < value / 4) {
+    for (rank, smaller) in SENTINELS.into_iter().enumerate().filter(|(_, smaller)| *smaller < value / 2) {
         slips.replace(tokens.clone(), format!("{smaller}{suffix}"), SENTINEL, if rank == 0 { Fine } else { Plain });
     }
 }
