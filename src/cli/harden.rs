@@ -77,7 +77,7 @@ pub(super) fn run(args: Args, console: &Console) -> Result<Outcome, Failure> {
     console.print(report::harden::terminal(&report));
     report.errors.iter().for_each(|error| console.error(error));
     if !report.complete {
-        console.note("the time ran out before all was tried, so another run may differ; --time gives it longer");
+        console.note("the time ran short, so another run may differ; --time gives it longer");
     }
     if report.needed > 0 && !args.write {
         console.hint(format_args!("--write adds {} to reject what was missed", count(report.needed, "case")));

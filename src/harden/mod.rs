@@ -70,8 +70,8 @@ impl Default for HardenOptions {
 /// on the problem and the options.
 ///
 /// # Errors
-/// If there is nothing to mutate or no generator, an accepted solution fails a stored case, or new cases
-/// cannot be written.
+/// If there is nothing to mutate or no generator, an accepted solution fails a stored case, the time is
+/// too short for one mutant, or new cases cannot be written.
 pub fn harden(judge: &Judge, options: &HardenOptions, progress: Progress<'_>) -> Result<HardenReport, GenError> {
     let whole = Clock::start(options.time);
     let searching = whole.share(SEARCHING);
@@ -93,13 +93,22 @@ pub fn harden(judge: &Judge, options: &HardenOptions, progress: Progress<'_>) ->
         return Err(Fault::of(&problem.name, cause).into());
     }
     let mut waiting = pool::contenders(&originals, options);
+    let all = waiting.len();
 
     let (mut sieve, mut chase) = (Sieve::new(judge), Chase::new(judge, &stress, options.inputs));
     // What hunting leaves of its time goes back to judging.
     while !waiting.is_empty() && !searching.is_over() {
         progress(Event::Stage { label: "judging mutants", total: Some(waiting.len() as u64) });
         let survivors = sieve.sift(&mut waiting, [searching.share(JUDGING), searching], &mut report, progress)?;
+        report.complete &= waiting.is_empty();
         chase.pursue(survivors, searching, &mut report.errors, progress)?;
+    }
+    if waiting.len() == all && !interrupted() {
+        let cause = match all {
+            0 => "has no solution in which a slip can be made",
+            _ => "was not measured: the time ran out before the first mutant was judged",
+        };
+        return Err(Fault::of(&problem.name, cause).into());
     }
     let choosing = whole.share(CHOOSING);
     let cases = mend::choose(judge, &chase.missed, chase.finds.clone().into_iter().chain(large), choosing, progress);
@@ -111,7 +120,7 @@ pub fn harden(judge: &Judge, options: &HardenOptions, progress: Progress<'_>) ->
         report.added = mend::store(problem, &cases)?;
     }
     report.untried = waiting.len();
-    report.complete &= waiting.is_empty() && chase.is_finished() && !chase.is_cut_short && !choosing.is_over();
+    report.complete &= chase.is_finished() && !chase.is_cut_short && !choosing.is_over();
     report.idle = sieve.idle();
     report.inputs = chase.undecided.iter().map(|survivor| survivor.next).min().unwrap_or_default();
     report.survivors = chase.undecided.iter().map(|survivor| survivor.contender.describe()).collect();

@@ -77,7 +77,6 @@ impl<'a> Sieve<'a> {
                     Fate::Survived(entrant) => survivors.push((contender, *entrant)),
                 }
             }
-            report.complete &= untried.is_empty();
             untried.into_iter().rev().for_each(|contender| waiting.push_front(contender));
         }
         Ok(survivors)

@@ -100,7 +100,7 @@ fn an_endless_loop_is_caught_without_waiting_for_the_time_limit() {
         .exits(1)
         .says("correct.c:5:20 (constant changed)\n  - while (n) { n /= 10; d++; }\n  + while (n) { n /= 9; d++; }\n")
         .says("--write adds 1 case")
-        .never_says("the time ran out");
+        .never_says("the time ran short");
     assert!(desk.read("r.xml").contains("failures=\"1\""));
 }
 
@@ -109,6 +109,7 @@ fn what_is_missing_or_broken_is_named() {
     need!("python3");
     let desk = weak();
     desk.run(&["harden", "lights-out", "--write"]).exits(2).says("assize gen lights-out --out DIR");
+    desk.run(&["harden", "p", "--time", "1ms"]).exits(2).says("the time ran out before the first mutant");
     desk.write("p/gen.py", "print('x')");
     harden(&desk, &[]).exits(2).says("gen.py made an invalid input");
     std::fs::remove_file(desk.path("p/gen.py")).unwrap();
