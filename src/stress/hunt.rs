@@ -43,7 +43,8 @@ pub(crate) struct Hunt {
 /// Why a search stops at a place.
 enum Stop {
     Found(Box<Find>),
-    DiffersWarm,
+    /// With the failure that the cold run found, if it was the warm one that passed.
+    DiffersWarm(Option<Box<Find>>),
     Fault(Fault),
 }
 
@@ -65,9 +66,13 @@ impl Stress<'_> {
             })
         };
         let (mut inputs, mut stop) = search(if budget.cold { Start::Cold } else { Start::Warm });
-        let differs_warm = matches!(stop, Some(Stop::DiffersWarm));
-        if differs_warm {
-            (inputs, stop) = search(Start::Cold);
+        let differs_warm = matches!(stop, Some(Stop::DiffersWarm(_)));
+        if let Some(Stop::DiffersWarm(known)) = stop {
+            (inputs, stop) = match (search(Start::Cold), known) {
+                // The time ran out before the cold search got that far.
+                ((_, None), Some(find)) => (inputs, Some(Stop::Found(find))),
+                (again, _) => again,
+            };
         }
         let find = match stop {
             Some(Stop::Found(find)) => Some(*find),
@@ -76,7 +81,7 @@ impl Stress<'_> {
                 None
             }
             Some(Stop::Fault(fault)) => return Err(fault),
-            Some(Stop::DiffersWarm) | None => None,
+            Some(Stop::DiffersWarm(_)) | None => None,
         };
         Ok(Hunt { inputs, time: began.elapsed(), find, differs_warm })
     }
@@ -96,7 +101,7 @@ impl Stress<'_> {
             && warm_case.input.bytes()? != input.bytes()?
         {
             if self.cold.input(index)?.bytes()? == input.bytes()? {
-                return Ok(Some(Stop::DiffersWarm));
+                return Ok(Some(Stop::DiffersWarm(None)));
             }
             // No run of this generator is like another, so the input in hand is as good as any.
             self.generator_varies.get_or_init(|| ());
@@ -105,7 +110,7 @@ impl Stress<'_> {
         Ok(match self.confirm(subject, index, input)? {
             None if passes_warm => None,
             Some(find) if !passes_warm => Some(Stop::Found(find.into())),
-            _ => Some(Stop::DiffersWarm),
+            find => Some(Stop::DiffersWarm(find.map(Into::into))),
         })
     }
 

@@ -17,6 +17,7 @@ use super::files::SystemFiles;
 use super::scratch::Scratch;
 use super::script::{self, Step};
 use super::syscalls::{self, Filters};
+use super::watch::MOST_TASKS;
 use crate::limits::GIB;
 use crate::sandbox::Caps;
 use crate::sandbox::wire::{self, Order};
@@ -199,7 +200,7 @@ fn limits(caps: &Caps) -> [(Resource, [u64; 2]); 6] {
         fixed(Resource::Cpu, caps.cpu.as_secs().saturating_add(2)),
         fixed(Resource::Fsize, caps.file().saturating_add(1)),
         // Each thread reserves a whole stack, used or not.
-        fixed(Resource::Data, caps.memory.saturating_mul(64).saturating_add(8 * GIB)),
+        fixed(Resource::Data, caps.memory.saturating_mul(MOST_TASKS).saturating_add(8 * GIB)),
         fixed(Resource::Nofile, MOST_OPEN_FILES),
         // 1 rather than 0 also keeps a crash from being piped to the system's collector.
         fixed(Resource::Core, 1),

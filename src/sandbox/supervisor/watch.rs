@@ -19,7 +19,7 @@ use crate::sandbox::wire::{self, Ending, Order};
 use crate::sandbox::{Cap, Caps, Exit};
 
 /// Threads and processes together. A JVM has about twenty; a compiler has a few for each core.
-const MOST_TASKS: u64 = 256;
+pub(super) const MOST_TASKS: u64 = 256;
 /// The scratch folder may grow by this many files of the largest size.
 const LARGEST_FILES: u64 = 2;
 /// However busy the machine, no run lasts more than this many times its wall-clock cap.
