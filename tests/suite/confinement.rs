@@ -257,10 +257,8 @@ fn two_thousand_runs_on_a_busy_machine_are_all_judged_rightly_and_leak_nothing()
     desk.write("a.c", c(body));
     // With so few descriptors, a leak of one in twenty runs would be fatal.
     let args = ["judge", "p", "a.c", "--all", "--json", "-j8", "--output-limit=1KiB"];
-    let usual = marked(&desk, &args);
-    let mut command = Command::new("/bin/sh");
-    command.args(["-c", r#"ulimit -Sn 128; exec "$@""#, "sh", BINARY]).args(args).current_dir(desk.path(""));
-    command.envs(usual.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    let mut command = desk.other_command("sh", &["-c", r#"mkdir tmp; ulimit -Sn 128; exec "$@""#, "sh", BINARY]);
+    command.args(args).env("TMPDIR", desk.path("tmp"));
 
     let done = AtomicBool::new(false);
     let ran = std::thread::scope(|scope| {

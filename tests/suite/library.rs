@@ -1,7 +1,5 @@
 //! The library, called from a binary that is not ours: this one.
 
-use std::process::Command;
-
 use assize::{Budget, Coverage, Judge, Problem, Settings, Source, Stress, Verdict};
 
 use crate::running::c;
@@ -17,11 +15,8 @@ fn another_crates_large_binary_judges_and_stresses() {
         // The library takes its cache from the environment, which only a new process can be given.
         let desk = doubling();
         desk.write("1.in", "2").write("1.ans", "4").write("four.c", c("puts(\"4\");"));
-        let usual = desk.command(&[]);
-        let mut inner = Command::new(std::env::current_exe().unwrap());
-        inner.args(["--exact", std::thread::current().name().unwrap()]).current_dir(desk.path("")).env(INNER, "1");
-        inner.envs(usual.get_envs().filter_map(|(name, value)| Some((name, value?))));
-        Ran::of(&mut inner).exits(0).says("1 passed");
+        let mut inner = desk.other_command(std::env::current_exe().unwrap(), &["--exact"]);
+        Ran::of(inner.arg(std::thread::current().name().unwrap()).env(INNER, "1")).exits(0).says("1 passed");
         return;
     }
     let ballast = std::hint::black_box(vec![1u8; 400 << 20]);

@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::path::PathBuf;
-use std::process::Command;
 
 use regex::Regex;
 
@@ -53,10 +52,7 @@ fn furnished() -> Desk {
 }
 
 fn shell(desk: &Desk, line: &str) -> Ran {
-    let usual = desk.command(&[]);
-    let mut command = Command::new("/bin/sh");
-    command.args(["-c", &format!("{ASSIZE}\n{line}"), BINARY]).current_dir(desk.path(""));
-    Ran::of(command.envs(usual.get_envs().filter_map(|(name, value)| Some((name, value?)))))
+    Ran::of(&mut desk.other_command("sh", &["-c", &format!("{ASSIZE}\n{line}"), BINARY]))
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The grading journal: a stopped run resumes, and only what has changed is judged again.
 
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::time::Duration;
 
 use rand::rngs::ChaCha8Rng;
@@ -82,11 +82,8 @@ fn a_journal_that_cannot_grow_stops_the_run_and_loses_nothing() {
     need!("python3");
     let (desk, whole) = class();
     // A limit on the size of files makes a write fail part of the way through, as a full disk does.
-    let plain = desk.command(&GRADE);
-    let mut limited = Command::new("sh");
-    limited.args(["-c", r#"trap "" XFSZ; ulimit -S -f 6; exec "$@""#, "sh", BINARY]).args(GRADE);
-    limited.current_dir(desk.path("")).envs(plain.get_envs().filter_map(|(name, value)| Some((name, value?))));
-    Ran::of(&mut limited).exits(2).says("cannot keep the journal").says("the same command");
+    let mut limited = desk.other_command("sh", &["-c", r#"trap "" XFSZ; ulimit -S -f 6; exec "$@""#, "sh", BINARY]);
+    Ran::of(limited.args(GRADE)).exits(2).says("cannot keep the journal").says("the same command");
     finish(&desk, &whole);
 }
 

@@ -74,7 +74,12 @@ impl Desk {
 
     /// The binary, set to run here. All tests share one build cache and no other state.
     pub fn command(&self, args: &[&str]) -> Command {
-        let mut command = Command::new(BINARY);
+        self.other_command(BINARY, args)
+    }
+
+    /// Any program, set up as the binary is.
+    pub fn other_command(&self, program: impl AsRef<std::ffi::OsStr>, args: &[&str]) -> Command {
+        let mut command = Command::new(program);
         command
             .args(args)
             .current_dir(self.0.path())
