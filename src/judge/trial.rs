@@ -104,7 +104,8 @@ impl Bench<'_> {
     /// The verdict by the facts alone: AC stands for "ran properly".
     fn ruled(self, facts: &Facts, repeated: bool) -> Trial {
         let crash = if facts.exit == Exit::Code(0) { Crash::default() } else { self.entrant.program().crash(facts) };
-        let failure = ruling::failure(facts, self.entrant.limits, self.caps(), &crash);
+        let expected = matches!(self.check, ReadyCheck::Compare(_)).then(|| self.answer.size());
+        let failure = ruling::failure(facts, (self.entrant.limits, self.caps()), expected, &crash);
         let (verdict, message) = failure.map_or((Verdict::Accepted, None), |(verdict, why)| (verdict, Some(why)));
         let mut result = CaseResult::new(&self.case.name, verdict, message);
         let millis = |time: Duration| time.as_micros() as f64 / 1000.0;

@@ -96,6 +96,7 @@ impl Cell {
             broke: ending.broke,
             stdout: Data::default(),
             stderr: spool::ends(stderr)?,
+            stderr_size: stderr.metadata()?.len(),
             redirected_input: ending.redirected_input,
         })
     }

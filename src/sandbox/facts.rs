@@ -74,6 +74,8 @@ pub(crate) struct Facts {
     pub(crate) stdout: Data,
     /// At most 64 KiB: of a longer one, the start and the end.
     pub(crate) stderr: Vec<u8>,
+    /// Of all of it.
+    pub(crate) stderr_size: u64,
     /// The path that it opened and got its stdin for, under [`Command::redirect_files`](super::Command).
     pub(crate) redirected_input: Option<String>,
 }

@@ -85,6 +85,7 @@ impl Server {
             memory: memory.saturating_mul(1024),
             broke: None,
             stdout: stdout.into(),
+            stderr_size: stderr.len() as u64,
             stderr,
             redirected_input: None,
         })

@@ -19,6 +19,12 @@ fn each_failure_gets_its_own_verdict_and_cause() {
         (&flood(1), "", "OLE", "printed more than 64 MiB"),
         (&flood(2), "", "OLE", "stderr"),
         ("puts(\"4 and some more\");", "--output-limit=8B", "OLE", "printed more than 8 B"),
+        (
+            "for (;;) { printf(\"%9999d\", 4); for (long t = clock(); clock() < t + 900;); }",
+            "--time-limit=0.3",
+            "OLE",
+            "still printing",
+        ),
         ("assert(0);", "", "RTE", "SIGABRT"),
         ("*(volatile int *)0 = 1;", "", "RTE", "SIGSEGV"),
         ("puts(\"4\"); fputs(\"last words\", stderr); return 3;", "", "RTE", "exit code 3"),
