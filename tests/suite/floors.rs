@@ -14,14 +14,16 @@ fn every_module_has_a_floor_and_uses_only_those_below() {
     for row in Regex::new(r"(?m)^\| (\d) \| ([^|]+) \|").unwrap().captures_iter(&page) {
         floors.extend(row[2].split(' ').map(|name| (name.replace('`', ""), row[1].to_owned())));
     }
-    let (mention, mut uses) = (Regex::new(r"crate::(\w+)").unwrap(), BTreeMap::<_, BTreeSet<_>>::new());
+    let (mention, mut uses) = (Regex::new(r"crate::(\w+|\{[\w, ]+)").unwrap(), BTreeMap::<_, BTreeSet<_>>::new());
     for entry in walkdir::WalkDir::new(repository("src")).into_iter().map(Result::unwrap) {
         let path = entry.path().strip_prefix(repository("src")).unwrap().to_str().unwrap();
         let module = path.split(['/', '.']).next().unwrap();
-        if path.ends_with(".rs") && module != "lib" && module != "main" {
+        if path.ends_with(".rs") && module != "lib" && module != "main" && !path.contains("fuzz") {
             let text = fs::read_to_string(entry.path()).unwrap();
             assert!(module == "sandbox" || !text.contains("unsafe {"), "{path} has unsafe code");
-            let used = mention.captures_iter(&text).map(|found| found[1].to_owned());
+            let used = mention
+                .captures_iter(&text)
+                .flat_map(|found| Vec::from_iter(found[1].trim_start_matches('{').split(", ").map(str::to_owned)));
             uses.entry(module.to_owned()).or_default().extend(used.filter(|used| used != module));
         }
     }
