@@ -44,8 +44,12 @@ pub(super) fn lower_each(search: &mut Search, effort: Effort) {
     }
     let equals = equals.into_values().filter(|words| words.len() > 1);
     numbers.lower_all(equals.chain(all.iter().map(|&word| vec![word])), effort);
-    let large: Vec<_> = data.into_iter().filter(|&word| numbers.units(word).abs() > effort.pick(9, 0)).collect();
+    let mut large: Vec<_> = data.into_iter().filter(|&word| numbers.units(word).abs() > effort.pick(9, 0)).collect();
     numbers.shift(&large);
+    // A total that has come down to the number of its parts looks like their count.
+    if effort == Effort::Thorough && all.first() != large.first() {
+        large.splice(..0, all.first().copied());
+    }
     if large.len() <= PAIRS_UP_TO {
         for (at, &first) in large.iter().enumerate() {
             // The first number may be the total of the others.

@@ -244,4 +244,9 @@ fn a_total_goes_down_with_its_parts() {
         format!("{}\n{}", parts.iter().sum::<i64>(), line(parts))
     };
     check(generate, problem, "21/0 0 0 0 21 0/");
+    let any_sum: Problem = |input| {
+        let [total] = input.ints(2..=BILLION)?;
+        (input.list(6, 0..=BILLION)?.iter().sum::<i64>() == total).then_some(true)
+    };
+    assert_eq!(shrink(any_sum, "6\n0 0 0 0 3 3\n", FRUGAL).0, "2/0 0 0 0 0 2/");
 }
