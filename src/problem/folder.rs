@@ -34,7 +34,7 @@ impl Entry {
 
 /// Whether a file of this name holds a program: in a language of our table, or another that contests allow.
 pub(super) fn has_source_name(name: &str) -> bool {
-    const OTHERS: &str = "kt cs ts hs ml rb php scala pas lisp cl sh pl pm lua swift zig d dart jl nim";
+    const OTHERS: &str = "cs ts hs ml rb php scala pas lisp cl sh pl pm lua swift zig d dart jl nim";
     let is_other = |(_, ending): (&str, &str)| OTHERS.split(' ').any(|other| ending.eq_ignore_ascii_case(other));
     name.rsplit_once('.').is_some_and(is_other) || program::is_source(Path::new(name))
 }
