@@ -12,8 +12,11 @@ import sys
 
 CONTROL = 3
 # Modules that are slow to import and keep no state that a fork could spoil. `random` seeds itself anew.
-PRELOADED = """array bisect collections copy dataclasses datetime decimal enum fractions functools heapq itertools
-json math operator queue random re statistics string threading typing""".split()
+PRELOADED = {
+    "array", "bisect", "collections", "copy", "dataclasses", "datetime", "decimal", "enum", "fractions", "functools",
+    "heapq", "itertools", "json", "math", "operator", "queue", "random", "re", "statistics", "string", "threading",
+    "typing",
+}
 
 
 def report(status: int, seconds: float, kib: int) -> None:
@@ -34,8 +37,8 @@ def serve(path: str) -> None:
     with open(path, "rb") as file:
         code = compile(file.read(), path, "exec", dont_inherit=True)
     folder = sys.path[0] = os.path.dirname(path)
-    if not {name.partition(".")[0] for name in os.listdir(folder)} & set(PRELOADED):
-        for name in set(code.co_names) & set(PRELOADED):
+    if not {name.partition(".")[0] for name in os.listdir(folder)} & PRELOADED:
+        for name in set(code.co_names) & PRELOADED:
             __import__(name)
     main = type(sys)("__main__")
     main.__file__ = path
@@ -57,7 +60,7 @@ def serve(path: str) -> None:
             os.close(CONTROL)
             sys.argv = [path, *request.decode().split("\0")[1:-1]]
             try:
-                exec(code, vars(main))
+                exec(code, vars(main))  # noqa: S102 - running the script is the point
                 wanted = 0
             except SystemExit as leaving:
                 wanted = leaving.code if isinstance(leaving.code, int) else int(leaving.code is not None)
