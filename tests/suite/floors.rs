@@ -14,7 +14,7 @@ fn every_module_has_a_floor_and_uses_only_those_below() {
     for row in Regex::new(r"(?m)^\| (\d) \| ([^|]+) \|").unwrap().captures_iter(&page) {
         floors.extend(row[2].split(' ').map(|name| (name.replace('`', ""), row[1].to_owned())));
     }
-    let (mention, mut uses) = (Regex::new(r"crate::(\w+|\{[\w, ]+)").unwrap(), BTreeMap::<_, BTreeSet<_>>::new());
+    let (mention, mut uses) = (Regex::new(r"(?-u)crate::(\w+|\{[\w, ]+)").unwrap(), BTreeMap::<_, BTreeSet<_>>::new());
     for entry in walkdir::WalkDir::new(repository("src")).into_iter().map(Result::unwrap) {
         let path = entry.path().strip_prefix(repository("src")).unwrap().to_str().unwrap();
         let module = path.split(['/', '.']).next().unwrap();
