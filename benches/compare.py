@@ -13,7 +13,6 @@ import os
 import shutil
 import statistics
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -63,10 +62,10 @@ class Bench:
         seconds, count = timed(self.folder, "bash", "-c", script)
         return int(count) / seconds
 
-    def stress_rate(self, *operands: str) -> float:
+    def stress_rate(self, *operands: str, share: float = 1) -> float:
         command = [self.assize, "stress", *operands, "--json", "--seed", "1", "--isolation", "required"]
         timed(self.folder, *command, "--count", "2")
-        seconds, report = timed(self.folder, *command, "--time", str(self.seconds))
+        seconds, report = timed(self.folder, *command, "--time", str(self.seconds * share))
         return int(json.loads(report)["inputs"]) / seconds
 
     def stress_mib(self, seconds: float, *operands: str) -> float:
@@ -97,13 +96,17 @@ def compare(bench: Bench) -> None:
     print("| Work | Inputs a second | Against | Its inputs a second | Ratio | Target |\n|---|--:|---|--:|--:|--:|")
     cpp_loop, cpp_rate = bench.loop_rate("./{}"), bench.stress_rate(*cpp)
     row("`stress`, all C++", cpp_rate, "shell loop", cpp_loop, 8)
-    python_loop = bench.loop_rate(f"'{sys.executable}' '{PROGRAMS}/python/{{}}.py'")
+    interpreter = timed(folder, "python3", "-c", "import sys; print(sys.executable)")[1].strip()
+    python_loop = bench.loop_rate(f"'{interpreter}' '{PROGRAMS}/python/{{}}.py'")
     row("`stress`, all Python", bench.stress_rate(*operands("python", "py")), "shell loop", python_loop, 15)
     row("`stress`, all Java", bench.stress_rate(*operands("java", "java")), "shell loop", bench.loop_rate("java {}"), 50)
     lights_rate = bench.stress_rate("lights-out")
     row("`stress lights-out`, in process", lights_rate, "the C++ loop", cpp_loop, 1000)
-    row("`stress`, all C++", cpp_rate, "itself at `-j 1`", bench.stress_rate(*cpp, "-j1"), 1.7)
-    row("`stress lights-out`, in process", lights_rate, "itself at `-j 1`", bench.stress_rate("lights-out", "-j1"), 1.7)
+    for work, problem in ("`stress`, all C++", cpp), ("`stress lights-out`, in process", ["lights-out"]):
+        # In turns, since a shared machine's speed drifts.
+        turns = [[bench.stress_rate(*problem, jobs, share=0.2) for jobs in ("-j2", "-j1")] for _ in range(5)]
+        two, one = map(statistics.median, zip(*turns, strict=True))
+        row(f"{work}, `-j 2`", two, "itself at `-j 1`", one, 1.7)
 
     work, judge_rate = f"`judge`, {CASES} tiny cases in C++", bench.judge_rate(bench.assize, "judge", "test", cpp[1])
     row(work, judge_rate, "shell loop", bench.judge_rate("bash", "-c", JUDGE_LOOP), 2)

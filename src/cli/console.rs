@@ -10,7 +10,7 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 use anstyle::Style;
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{HumanCount, ProgressBar, ProgressState, ProgressStyle};
 use serde::Serialize;
 
 use crate::interrupt::interrupt;
@@ -20,7 +20,7 @@ use crate::report::style::{self, paint};
 use crate::text::{clip, escape, escape_line};
 
 const COUNTED: &str = "{spinner} {msg} {bar:24} {human_pos}/{human_len}, {eta} left";
-const UNCOUNTED: &str = "{spinner} {msg} {elapsed}";
+const UNCOUNTED: &str = "{spinner} {msg} {elapsed}{done}";
 /// Leaves room for the rest of the bar in 80 columns or so.
 const LABEL_COLUMNS: usize = 32;
 /// For a file or a pipe: as wide as a CI log is shown.
@@ -135,7 +135,12 @@ fn start_bar(label: &str, total: Option<u64>) -> ProgressBar {
         Some(total) => (ProgressBar::new(total), COUNTED),
         None => (ProgressBar::no_length(), UNCOUNTED),
     };
-    let style = ProgressStyle::with_template(template).expect("the templates are well formed");
+    let done = |state: &ProgressState, text: &mut dyn std::fmt::Write| {
+        if state.pos() > 0 {
+            let _ = write!(text, ", {} done", HumanCount(state.pos()));
+        }
+    };
+    let style = ProgressStyle::with_template(template).expect("the templates are well formed").with_key("done", done);
     let bar = bar.with_style(style.progress_chars("━╸─")).with_message(clip(&escape_line(label), LABEL_COLUMNS));
     bar.enable_steady_tick(TICK);
     bar
