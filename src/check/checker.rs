@@ -1,10 +1,11 @@
 //! Calls a checker or an interactor by its protocol, and reads its opinion.
 
 use std::fs;
-use std::io::{self, BufRead, BufWriter, Write};
-use std::sync::{Arc, OnceLock};
+use std::io;
+use std::sync::OnceLock;
 
 use super::Protocol;
+use super::tidy::{trimmed, with_line_feeds};
 use crate::data::Data;
 use crate::program::{Fault, Tool, stderr_tail};
 use crate::sandbox::{Cell, Command, Exit, Facts};
@@ -43,6 +44,8 @@ pub(crate) struct Question<'a> {
 pub(crate) struct ReadyChecker {
     pub(crate) tool: Tool,
     protocol: OnceLock<Protocol>,
+    /// Whether it expects outputs and answers with no blanks at the ends of lines, as testcase.ac gives them.
+    trims: bool,
 }
 
 /// A checker's folder with copies of the case in it, and the command to run there.
@@ -54,12 +57,15 @@ pub(crate) struct Sitting<'a> {
 }
 
 impl ReadyChecker {
-    pub(crate) fn new(tool: Tool, protocol: Option<Protocol>) -> Self {
-        Self { tool, protocol: protocol.map_or_else(OnceLock::new, OnceLock::from) }
+    pub(crate) fn new(tool: Tool, protocol: Option<Protocol>, trims: bool) -> Self {
+        Self { tool, protocol: protocol.map_or_else(OnceLock::new, OnceLock::from), trims }
     }
 
     /// Its opinion of `output`. CRLF line ends count as LF, for a checker that does not expect them.
     pub(crate) fn check(&self, question: Question<'_>, output: &Data) -> Result<Opinion, Fault> {
+        if self.trims {
+            return self.ask(Question { answer: &trimmed(question.answer)?, ..question }, &trimmed(output)?);
+        }
         let opinion = self.ask(question, output);
         if opinion.as_ref().is_ok_and(|opinion| opinion.accepted) || !output.head(1 << 16)?.contains(&b'\r') {
             return opinion;
@@ -163,26 +169,5 @@ impl<'a> Sitting<'a> {
         let number = text.trim().parse().ok().filter(|number: &f64| number.is_finite());
         let cause = || format!("wrote `{}` to {name}, which is not a number", excerpt(text.trim(), 1, 40).trim_end());
         number.map(Some).ok_or_else(|| Fault::of(&self.checker.title, cause()))
-    }
-}
-
-fn with_line_feeds(output: &Data) -> io::Result<Data> {
-    let (mut reader, mut writer) = (output.reader()?, BufWriter::new(tempfile::tempfile()?));
-    let mut after_return = false;
-    loop {
-        let chunk = reader.fill_buf()?;
-        for &byte in chunk {
-            if after_return && byte != b'\n' {
-                writer.write_all(b"\r")?;
-            }
-            after_return = byte == b'\r';
-            if !after_return {
-                writer.write_all(&[byte])?;
-            }
-        }
-        match chunk.len() {
-            0 => return Ok(Data::Open(Arc::new(writer.into_inner()?))),
-            length => reader.consume(length),
-        }
     }
 }

@@ -6,6 +6,7 @@ mod comparison;
 pub(crate) mod diff;
 mod mismatch;
 mod spot;
+mod tidy;
 
 pub(crate) use checker::{Opinion, Question, ReadyChecker};
 pub use comparison::Compare;

@@ -3,7 +3,7 @@
 
 use std::sync::OnceLock;
 
-use super::{Case, Problem, Solver, Validator};
+use super::{Case, Format, Problem, Solver, Validator};
 use crate::check::{Check, Checker, Comparison, ReadyChecker};
 use crate::data::Data;
 use crate::program::{BuildOptions, Fault, HOOK, Role, Source, Task, Tool, Workshop, stderr_tail};
@@ -99,8 +99,13 @@ impl Toolbox {
     }
 
     pub(crate) fn check(&self) -> Result<&ReadyCheck, Fault> {
-        let ready =
-            |role, checker: &Checker| Ok(ReadyChecker::new(self.tool(role, &checker.source)?, checker.protocol));
+        let ready = |role, checker: &Checker| {
+            Ok(ReadyChecker::new(
+                self.tool(role, &checker.source)?,
+                checker.protocol,
+                self.problem.format == Format::TestcaseAc,
+            ))
+        };
         let check = || match &self.problem.check {
             Check::Compare(comparison) => Ok(ReadyCheck::Compare(*comparison)),
             Check::Checkers(all) => {

@@ -72,3 +72,15 @@ fn an_output_only_problem_has_one_empty_case() {
         .write("a.py", "print('hi')\n");
     desk.run(&["judge", "p", "a.py"]).exits(1).says("passed 0 of 1 case");
 }
+
+#[test]
+fn a_checker_gets_outputs_and_answers_trimmed() {
+    need!("python3");
+    let desk = library();
+    desk.write(
+        &format!("{PROBLEM}/checker.py"),
+        "import sys\nassert all(open(f).read().isdigit() for f in sys.argv[2:])\n",
+    );
+    desk.write("blanks.py", "print(2 * int(input()), ' \\n')\n").run(&["judge", PROBLEM, "blanks.py"]).exits(0);
+    desk.write("lead.py", "print('', 2 * int(input()))\n").run(&["judge", PROBLEM, "lead.py"]).exits(1);
+}
