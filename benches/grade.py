@@ -21,12 +21,16 @@ STUDENT = {student}
 a, b = map(int, input().split())
 print(a + b + (STUDENT % 4 == 0 and a % 5 == 0))
 """
+# Without `site`, so that what is installed on the machine does not hide assize's own share of the time.
+QUICK_PYTHON = '[python]\nrun = "{tool} -B -S {dir}/{main}"\n'
 POLL_SECONDS = 0.005
 
 
 def lay_out(folder: Path, students: int, cases: int) -> None:
     (folder / "problem").mkdir()
     (folder / "class").mkdir()
+    (folder / "config/assize").mkdir(parents=True)
+    (folder / "config/assize/languages.toml").write_text(QUICK_PYTHON)
     for case in range(cases):
         (folder / f"problem/{case}.in").write_text(f"{case} 7\n")
         (folder / f"problem/{case}.ans").write_text(f"{case + 7}\n")
@@ -44,7 +48,7 @@ def grade(assize: Path, folder: Path, jobs: int) -> tuple[float, float]:
     """Seconds and peak MiB."""
     command = [str(assize), "grade", "problem", "class", "--jobs", str(jobs), "--journal", "journal"]
     command += ["--csv", "grades.csv", "--html", "grades.html", "--json"]
-    environment = {**os.environ, "ASSIZE_CACHE_DIR": str(folder / "cache")}
+    environment = {**os.environ, "ASSIZE_CACHE_DIR": str(folder / "cache"), "XDG_CONFIG_HOME": str(folder / "config")}
     start, peak = time.perf_counter(), 0
     with (folder / "grades.json").open("w") as report, (folder / "log").open("w") as log:
         run = subprocess.Popen(command, cwd=folder, env=environment, stdout=report, stderr=log)
