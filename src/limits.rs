@@ -111,6 +111,11 @@ pub(crate) fn parse_tolerance(text: &str) -> Result<f64, String> {
     tolerance.ok_or_else(|| "expected a number that is not negative, such as 1e-6".into())
 }
 
+/// Milliseconds as reports give them: to the microsecond.
+pub(crate) fn millis(time: Duration) -> f64 {
+    time.as_micros() as f64 / 1000.0
+}
+
 /// At most `places` decimals, without trailing zeros.
 fn short(number: f64, places: usize) -> String {
     let text = format!("{number:.places$}");

@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use super::{Console, Failure, Outcome, signals};
+use crate::judge::SCHEMA;
 use crate::program::{Health, Workshop};
 use crate::progress::Event;
 use crate::report::doctor::Checkup;
@@ -30,7 +31,7 @@ pub(super) fn run(args: Args, console: &Console) -> Result<Outcome, Failure> {
     console.progress(Event::Stage { label: "trying languages", total: Some(languages.len() as u64) });
     let proofs = languages.par_iter().map(|language| workshop.prove(language));
     let checkup = Checkup {
-        schema: 1,
+        schema: SCHEMA,
         layers: workshop.sandbox().survey(),
         languages: proofs.inspect(|_| console.progress(Event::Advance(1))).collect(),
         cache: workshop.cache_folder().to_string_lossy().into_owned(),

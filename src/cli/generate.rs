@@ -6,6 +6,7 @@ use super::flags::{JobFlags, RunFlags};
 use super::{Console, Failure, Outcome};
 use crate::generate::{Change, GenOptions, GenResult, generate};
 use crate::interrupt::interrupted;
+use crate::judge::SCHEMA;
 use crate::problem::Problem;
 use crate::report::generate::{self as report, GenReport, Unmade};
 use crate::text::shell_word;
@@ -39,7 +40,7 @@ pub(super) struct Args {
 pub(super) fn run(args: Args, console: &Console) -> Result<Outcome, Failure> {
     args.job.start(console)?;
     let named = if args.problems.is_empty() { Problem::local()? } else { args.problems.clone() };
-    let mut report = GenReport { schema: 1, problems: Vec::new(), errors: Vec::new() };
+    let mut report = GenReport { schema: SCHEMA, problems: Vec::new(), errors: Vec::new() };
     for path in named.iter().take_while(|_| !interrupted()) {
         match one(path, &args, console) {
             Ok(result) => report.problems.extend(result),

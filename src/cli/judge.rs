@@ -79,7 +79,7 @@ fn outcome(result: &SubmissionResult) -> Outcome {
 
 fn suggest_stress(judge: &Judge, spec: &str, source: &Source, result: &SubmissionResult, console: &Console) {
     let failed_a_case = !matches!(result.verdict, Verdict::Accepted | Verdict::CompileError | Verdict::JudgeError);
-    if failed_a_case && judge.problem().reference.is_some() && !judge.problem().generators.is_empty() {
+    if failed_a_case && judge.problem().can_stress() {
         console
             .hint(format!("for a small input that it fails: {}", command_line("stress", [spec, &source.name], false)));
     }

@@ -1,6 +1,7 @@
 //! From the results of cases to the result of a submission.
 
 use super::{CaseResult, Entrant, GroupResult, Judge, SubmissionResult};
+use crate::limits::millis;
 use crate::problem::GroupTally;
 use crate::program::BuildError;
 use crate::verdict::Verdict;
@@ -11,7 +12,7 @@ impl Judge {
         let program = entrant.program();
         SubmissionResult {
             language: Some(program.language().to_owned()),
-            time_limit_ms: Some(entrant.limits.time.as_micros() as f64 / 1000.0),
+            time_limit_ms: Some(millis(entrant.limits.time)),
             memory_limit_kib: Some(entrant.limits.memory >> 10),
             ..self.join(&entrant.name, program.notes().to_vec(), results)
         }

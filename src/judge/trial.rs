@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::{CaseResult, Entrant, Evidence, ruling};
 use crate::check::{Opinion, Question, ReadyChecker, diff};
 use crate::data::Data;
+use crate::limits::millis;
 use crate::problem::{Case, ReadyCheck};
 use crate::program::{Crash, Fault, Run, Runner, Task, place, stderr_tail};
 use crate::sandbox::{self, Caps, Dialogue, Exit, Facts};
@@ -108,7 +109,6 @@ impl Bench<'_> {
         let failure = ruling::failure(facts, (self.entrant.limits, self.caps()), expected, &crash);
         let (verdict, message) = failure.map_or((Verdict::Accepted, None), |(verdict, why)| (verdict, Some(why)));
         let mut result = CaseResult::new(&self.case.name, verdict, message);
-        let millis = |time: Duration| time.as_micros() as f64 / 1000.0;
         (result.cpu_ms, result.wall_ms, result.memory_kib) =
             (millis(facts.cpu), millis(facts.wall), facts.memory >> 10);
         if repeated {

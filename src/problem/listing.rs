@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::{LoadError, Origin, Problem, Settings, embedded, load};
+use crate::limits::millis;
 
 /// One problem that a name leads to.
 #[derive(Debug, Default, Serialize)]
@@ -61,7 +62,7 @@ impl Listed {
         Self {
             aliases: problem.puzzle.map_or(&[], |puzzle| puzzle.aliases()),
             cases: problem.cases.len(),
-            time_limit_ms: (!problem.timing.derived).then_some(problem.limits.time.as_micros() as f64 / 1000.0),
+            time_limit_ms: (!problem.timing.derived).then_some(millis(problem.limits.time)),
             memory_limit_kib: Some(problem.limits.memory >> 10),
             name: problem.name,
             title: problem.title,

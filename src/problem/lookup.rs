@@ -64,8 +64,7 @@ impl Problem {
 
     /// Whether there is anything here to judge with.
     pub(super) fn has_substance(&self) -> bool {
-        let can_stress = self.reference.is_some() && !self.generators.is_empty();
-        can_stress || self.recipe.is_some() || self.cases.iter().any(|case| case.answer.is_some())
+        self.can_stress() || self.recipe.is_some() || self.cases.iter().any(|case| case.answer.is_some())
     }
 }
 

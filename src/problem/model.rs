@@ -104,6 +104,11 @@ impl Problem {
         &self.notes
     }
 
+    /// Whether it has both a source of inputs and one of answers.
+    pub(crate) fn can_stress(&self) -> bool {
+        self.reference.is_some() && !self.generators.is_empty()
+    }
+
     /// A submission as this problem wants it built.
     pub(crate) fn adopt(&self, submission: Source) -> Source {
         match self.overlay.clone() {

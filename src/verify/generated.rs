@@ -88,7 +88,7 @@ pub(super) fn stress(inquiry: Inquiry<'_>) -> Findings {
 
 fn can_stress(inquiry: Inquiry<'_>) -> bool {
     let problem = inquiry.problem;
-    !problem.generators.is_empty() && problem.reference.is_some() && !matches!(problem.check, Check::Interactor(_))
+    problem.can_stress() && !matches!(problem.check, Check::Interactor(_))
 }
 
 /// Outside ICPC packages, generated inputs count among a problem's tests: says where a wrong example fails one.

@@ -15,6 +15,7 @@ use std::time::Instant;
 pub(crate) use result::{Checked, Flaw, Status, Tried, Verification};
 
 use crate::judge::Judge;
+use crate::limits::millis;
 use crate::problem::{Format, Problem, some_of};
 use crate::program::Fault;
 use crate::progress::{Event, Progress};
@@ -88,7 +89,7 @@ pub(crate) fn verify(problem: Problem, options: Options, progress: Progress<'_>)
         status: statuses.max().unwrap_or(Status::Skipped),
         isolation: judge.isolation(),
         cases: problem.cases.len(),
-        time_limit_ms: Some(problem.limits.time.as_micros() as f64 / 1000.0),
+        time_limit_ms: Some(millis(problem.limits.time)),
         memory_limit_kib: Some(problem.limits.memory >> 10),
         seconds: started.elapsed().as_millis() as f64 / 1000.0,
         notes: problem.notes.clone(),
