@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 use zip::ZipArchive;
 
+use crate::file::FileError;
 use crate::interrupt::interrupted;
 use crate::limits::{GIB, MIB, show_size};
 use crate::text;
@@ -26,14 +27,6 @@ const BOUNDS: Bounds = Bounds { bytes: 4 * GIB, entries: 100_000, depth: 32 };
 const SMALL: Bounds = Bounds { bytes: 256 * MIB, entries: 20_000, ..BOUNDS };
 const LONGEST_LINK: u64 = 4096;
 
-/// Why a zip was refused.
-#[derive(Debug, thiserror::Error)]
-#[error("{}: {}", text::escape_line(path.as_os_str().as_encoded_bytes()), text::escape_line(reason))]
-pub struct ArchiveError {
-    path: PathBuf,
-    reason: String,
-}
-
 /// Whether `path` is a file that is named as a zip.
 pub(crate) fn is_zip(path: &Path) -> bool {
     path.is_file() && path.extension().is_some_and(|end| ["zip", "kpp"].iter().any(|zip| end.eq_ignore_ascii_case(zip)))
@@ -41,8 +34,8 @@ pub(crate) fn is_zip(path: &Path) -> bool {
 
 /// Unpacks `path`, litter included. Names may be UTF-8 or CP949. A zip inside it stays a file, and a
 /// link that leads to nothing inside it becomes a link to nowhere.
-pub(crate) fn unpack(path: &Path) -> Result<TempDir, ArchiveError> {
-    unpack_within(path, BOUNDS).map_err(|reason| ArchiveError { path: path.to_owned(), reason })
+pub(crate) fn unpack(path: &Path) -> Result<TempDir, FileError> {
+    unpack_within(path, BOUNDS).map_err(|reason| FileError::new(path, reason))
 }
 
 /// [`unpack`] for a zip that one student handed in. The error is the bare reason.

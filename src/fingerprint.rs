@@ -3,6 +3,7 @@
 use std::io::{self, BufRead};
 use std::path::Path;
 
+use serde::Serialize;
 use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
 
@@ -24,6 +25,11 @@ impl Fingerprint {
     pub(crate) fn with(mut self, part: impl AsRef<[u8]>) -> Self {
         self.0.update(Sha256::digest(part));
         self
+    }
+
+    /// Adds a value by its JSON form, which unlike its `Debug` form is the same under every compiler.
+    pub(crate) fn with_value(self, value: impl Serialize) -> Self {
+        self.with(serde_json::to_vec(&value).expect("maps have text for keys"))
     }
 
     pub(crate) fn with_data(mut self, data: &Data) -> io::Result<Self> {

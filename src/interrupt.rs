@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 static REQUESTED: AtomicBool = AtomicBool::new(false);
 
-/// Asks every job in this process to end its programs and return. Safe in a signal handler.
+/// Asks every job in this process, now and later, to end its programs and return. Safe in a signal handler.
 pub fn interrupt() {
     REQUESTED.store(true, Ordering::Relaxed);
 }

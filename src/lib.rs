@@ -2,7 +2,7 @@
 //!
 //! The modules stand on floors, and each uses only those below it: see `docs/architecture.md`.
 
-#![deny(missing_docs)]
+#![deny(missing_docs, unreachable_pub, unnameable_types)]
 #![deny(clippy::undocumented_unsafe_blocks)]
 
 #[cfg(not(target_os = "linux"))]
@@ -11,6 +11,7 @@ compile_error!("assize runs on Linux (WSL2 included): it confines programs with 
 mod archive;
 mod atomic;
 mod data;
+mod file;
 mod fingerprint;
 mod interrupt;
 mod limits;
@@ -49,11 +50,12 @@ pub mod cli;
 mod fuzz;
 
 pub use check::{Compare, Protocol};
+pub use file::FileError;
 pub use generate::{Change, Drift, GenCase, GenError, GenOptions, GenResult, generate};
-pub use harden::{HardenOptions, HardenReport, Hole, Suspect, harden};
+pub use harden::{HardenError, HardenOptions, HardenReport, Hole, Suspect, harden};
 pub use interrupt::interrupt;
 pub use judge::{CaseResult, Coverage, Evidence, GroupResult, Judge, JudgeReport, SubmissionResult};
-pub use limits::{Limits, Rules};
+pub use limits::Rules;
 pub use problem::{LoadError, Problem, Settings};
 pub use program::{Fault, Source};
 pub use progress::{Event, Progress};
@@ -62,5 +64,4 @@ pub use puzzles::Workload;
 pub use sandbox::Isolation;
 pub use shard::{Shard, Stamp};
 pub use stress::{Budget, Counterexample, Finding, Reduction, Stress, StressReport, Tested};
-pub use toml_file::FileError;
 pub use verdict::Verdict;

@@ -13,15 +13,14 @@ const LONGEST: Duration = Duration::from_secs(366 * 24 * 3600);
 const LARGEST: u64 = 1 << 44;
 
 /// What one run of a submission may use.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Limits {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub(crate) struct Limits {
     /// CPU time, user and system, over all threads.
-    pub time: Duration,
+    pub(crate) time: Duration,
     /// Peak resident memory in bytes.
-    pub memory: u64,
+    pub(crate) memory: u64,
     /// Bytes of output. When unstated: 64 MiB or twice the expected output, whichever is larger.
-    pub output: Option<u64>,
+    pub(crate) output: Option<u64>,
 }
 
 impl Default for Limits {

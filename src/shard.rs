@@ -26,12 +26,12 @@ impl Shard {
     pub const WHOLE: Self = Self { number: 1, of: 1 };
 
     /// Whether the item at `index`, counted from 0, belongs to this shard.
-    pub fn owns(self, index: u64) -> bool {
+    fn owns(self, index: u64) -> bool {
         index % self.of == self.number - 1
     }
 
     /// Whether the item called `name` belongs to this shard.
-    pub fn owns_name(self, name: &str) -> bool {
+    pub(crate) fn owns_name(self, name: &str) -> bool {
         self.owns(Sha256::digest(name)[..8].iter().fold(0, |number, byte| number << 8 | u64::from(*byte)))
     }
 

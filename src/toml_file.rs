@@ -1,58 +1,17 @@
 //! Reading our own TOML files, and saying where a mistake in one is.
 
 use std::fmt;
-use std::fs::File;
-use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 
-use crate::limits::{MIB, show_size};
+use crate::file::{FileError, read_text};
+use crate::limits::MIB;
 use crate::text;
 
 /// Room for a recipe full of literal inputs. The parser itself refuses nesting deeper than 80.
 const LARGEST: u64 = 4 * MIB;
-
-/// A mistake in a file of settings, shown as `file:line:column: message`.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub struct FileError {
-    pub(crate) path: PathBuf,
-    /// Line and column, both from 1.
-    pub(crate) place: Option<(usize, usize)>,
-    pub(crate) message: String,
-}
-
-impl FileError {
-    /// A mistake in the file as a whole.
-    pub(crate) fn new(path: &Path, message: impl fmt::Display) -> Self {
-        Self { path: path.to_owned(), place: None, message: message.to_string() }
-    }
-}
-
-impl fmt::Display for FileError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", text::escape_line(self.path.as_os_str().as_encoded_bytes()))?;
-        if let Some((line, column)) = self.place {
-            write!(f, ":{line}:{column}")?;
-        }
-        write!(f, ": {}", text::clip(&text::escape_line(&self.message), 400))
-    }
-}
-
-/// A regular file of at most `largest` bytes as text, however it was saved.
-pub(crate) fn read_text(path: &Path, largest: u64) -> Result<String, FileError> {
-    let unreadable = |error| FileError::new(path, error);
-    if !path.metadata().map_err(unreadable)?.is_file() {
-        return Err(FileError::new(path, "expected a file"));
-    }
-    let mut bytes = Vec::new();
-    File::open(path).and_then(|file| file.take(largest + 1).read_to_end(&mut bytes)).map_err(unreadable)?;
-    if bytes.len() as u64 > largest {
-        return Err(FileError::new(path, format!("larger than the limit of {}", show_size(largest))));
-    }
-    Ok(text::decode(&bytes))
-}
 
 /// The text of a TOML file, kept so that a later check can point at a [`toml::Spanned`] value.
 #[derive(Clone, Debug)]

@@ -26,6 +26,7 @@ const MESSAGE_COLUMNS: usize = 200;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Opinion {
     pub(crate) accepted: bool,
+    /// A rejection always has one.
     pub(crate) message: Option<String>,
     pub(crate) score: Option<f64>,
     pub(crate) score_multiplier: Option<f64>,
@@ -146,9 +147,10 @@ impl<'a> Sitting<'a> {
             None => stderr_tail(&self.checker.runner.program, facts),
         };
         let message = Some(excerpt(said.trim(), MESSAGE_LINES, MESSAGE_COLUMNS).trim_end().to_owned());
+        let unexplained = || (!accepted).then(|| "the checker rejects the output".to_owned());
         Ok(Opinion {
             accepted,
-            message: message.filter(|message| !message.is_empty()),
+            message: message.filter(|message| !message.is_empty()).or_else(unexplained),
             score: self.number("score.txt")?,
             score_multiplier: self.number("score_multiplier.txt")?,
         })

@@ -11,7 +11,7 @@ const ICPC_FLAGS: [&str; 5] = [
 ];
 
 /// What must be the same in an output and its answer.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Compare {
@@ -25,7 +25,7 @@ pub enum Compare {
 }
 
 /// A comparison. The default is by tokens, with letter case significant and no tolerance.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
 pub(crate) struct Comparison {
     pub(crate) mode: Compare,
     /// Whether ASCII letters match in either case.

@@ -15,7 +15,7 @@ pub(crate) use comparison::Comparison;
 use crate::program::Source;
 
 /// How a checker or an interactor is called, and how it answers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Protocol {
@@ -32,6 +32,25 @@ pub(crate) enum Check {
     /// Every one of these must accept.
     Checkers(Vec<Checker>),
     Interactor(Checker),
+}
+
+impl Check {
+    /// The programs that judge outputs.
+    pub(crate) fn programs(&self) -> &[Checker] {
+        match self {
+            Self::Compare(_) => &[],
+            Self::Checkers(checkers) => checkers,
+            Self::Interactor(interactor) => std::slice::from_ref(interactor),
+        }
+    }
+
+    pub(crate) fn programs_mut(&mut self) -> &mut [Checker] {
+        match self {
+            Self::Compare(_) => &mut [],
+            Self::Checkers(checkers) => checkers,
+            Self::Interactor(interactor) => std::slice::from_mut(interactor),
+        }
+    }
 }
 
 /// A program that judges outputs.

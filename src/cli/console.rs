@@ -5,12 +5,13 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 use anstyle::Style;
 use indicatif::{HumanCount, ProgressBar, ProgressState, ProgressStyle};
+use parking_lot::Mutex;
 use serde::Serialize;
 
 use crate::interrupt::interrupt;
@@ -83,16 +84,16 @@ impl Console {
         match event {
             Event::Stage { label, total } if io::stderr().is_terminal() => {
                 self.end_progress();
-                *self.bar() = Some(start_bar(label, total));
+                *self.bar.lock() = Some(start_bar(label, total));
             }
             Event::Stage { .. } => {}
-            Event::Advance(units) => self.bar().iter().for_each(|bar| bar.inc(units)),
+            Event::Advance(units) => self.bar.lock().iter().for_each(|bar| bar.inc(units)),
         }
     }
 
     /// Takes the progress bar off the screen, until the next stage.
     pub(super) fn end_progress(&self) {
-        if let Some(bar) = self.bar().take() {
+        if let Some(bar) = self.bar.lock().take() {
             bar.finish_and_clear();
         }
     }
@@ -119,14 +120,10 @@ impl Console {
     }
 
     fn above_bar<T>(&self, write: impl FnOnce() -> T) -> T {
-        match &*self.bar() {
+        match &*self.bar.lock() {
             Some(bar) => bar.suspend(write),
             None => write(),
         }
-    }
-
-    fn bar(&self) -> MutexGuard<'_, Option<ProgressBar>> {
-        self.bar.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

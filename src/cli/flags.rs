@@ -10,8 +10,10 @@ use crate::atomic;
 use crate::check::{Compare, Protocol};
 use crate::limits::{Rules, parse_duration, parse_size, parse_tolerance};
 use crate::problem::Settings;
+use crate::program::Languages;
 use crate::report::junit::{self, Suite};
 use crate::sandbox::Isolation;
+use crate::text::unknown;
 
 /// More workers than any machine has cores; the bound keeps a slip from starting a million threads.
 const MOST_JOBS: i64 = 4096;
@@ -65,6 +67,24 @@ impl JobFlags {
 pub(super) fn save(path: &Path, content: impl AsRef<[u8]>) -> Result<(), Failure> {
     atomic::write(path, content.as_ref())
         .map_err(|error| Failure::new(format!("cannot write {}: {error}", path.display())))
+}
+
+// The flag of the commands that name submissions.
+#[derive(clap::Args)]
+pub(super) struct LanguageFlag {
+    /// Build the submissions as this language or dialect, such as pypy or cpp14 [default: by file name]
+    #[arg(long, value_name = "TAG")]
+    language: Option<String>,
+}
+
+impl LanguageFlag {
+    /// A slip must not pass unnoticed, since the file's extension would then pick the language.
+    pub(super) fn tag(&self) -> Result<Option<&str>, Failure> {
+        let Some(tag) = self.language.as_deref() else { return Ok(None) };
+        let languages = Languages::load()?;
+        let known: Vec<&str> = languages.all().flat_map(|language| language.names()).collect();
+        languages.find(tag).map(|_| Some(tag)).ok_or_else(|| Failure::new(unknown("language", tag, &known)))
+    }
 }
 
 // The flags of every command that runs programs.

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::flags::{self, JobFlags, RunFlags};
+use super::flags::{self, JobFlags, LanguageFlag, RunFlags};
 use super::target::{self, command_line};
 use super::{Console, Failure, Outcome, watch};
 use crate::judge::{Coverage, Judge, SubmissionResult};
@@ -31,9 +31,8 @@ pub(super) struct Args {
     /// Write a report as one HTML page
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
-    /// Build the submissions as this language or dialect, such as pypy or cpp14 [default: by file name]
-    #[arg(long, value_name = "TAG")]
-    language: Option<String>,
+    #[command(flatten)]
+    language: LanguageFlag,
     #[command(flatten)]
     job: JobFlags,
     #[command(flatten)]
@@ -43,7 +42,7 @@ pub(super) struct Args {
 pub(super) fn run(args: Args, console: &Console) -> Result<Outcome, Failure> {
     args.job.start(console)?;
     let (problem, sources) =
-        target::load("judge", &args.problem, &args.submissions, args.language.as_deref(), &args.run.settings())?;
+        target::load("judge", &args.problem, &args.submissions, args.language.tag()?, &args.run.settings())?;
     problem.require_cases()?;
     let judge = target::judge(problem, console)?;
     let coverage = if args.all { Coverage::All } else { Coverage::UntilFailure };
@@ -73,8 +72,7 @@ pub(super) fn run(args: Args, console: &Console) -> Result<Outcome, Failure> {
 }
 
 fn outcome(result: &SubmissionResult) -> Outcome {
-    let falls_short = result.score.zip(result.max_score).is_some_and(|(score, most)| score < most);
-    Outcome::from(result.verdict).max(Outcome::found_if(falls_short))
+    Outcome::from(result.verdict).max(Outcome::found_if(result.falls_short()))
 }
 
 fn suggest_stress(judge: &Judge, spec: &str, source: &Source, result: &SubmissionResult, console: &Console) {

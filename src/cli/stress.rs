@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 
-use super::flags::{JobFlags, RunFlags, ToolFlags};
+use super::flags::{JobFlags, LanguageFlag, RunFlags, ToolFlags};
 use super::target::{self, command_line};
 use super::{Console, Failure, Outcome, keepsake};
 use crate::grade::stress_job;
@@ -56,9 +56,8 @@ pub(super) struct Args {
     /// Try only the Kth of N parts of the inputs, for `assize merge`
     #[arg(long, value_name = "K/N", requires_all = ["seed", "count"], conflicts_with_all = ["start", "time"])]
     shard: Option<Shard>,
-    /// Build the submissions as this language or dialect, such as pypy or cpp14 [default: by file name]
-    #[arg(long, value_name = "TAG")]
-    language: Option<String>,
+    #[command(flatten)]
+    language: LanguageFlag,
     #[command(flatten)]
     job: JobFlags,
     #[command(flatten)]
@@ -71,7 +70,7 @@ pub(super) fn run(args: Args, console: &Console) -> Result<Outcome, Failure> {
     args.job.start(console)?;
     let settings = args.tools.over(args.run.settings());
     let (problem, mut sources) =
-        target::load("stress", &args.problem, &args.submissions, args.language.as_deref(), &settings)?;
+        target::load("stress", &args.problem, &args.submissions, args.language.tag()?, &settings)?;
     if sources.is_empty() && problem.puzzle.is_none() {
         sources.extend(problem.examples.iter().filter(|e| e.is_accepted()).map(|e| e.source.clone()));
         if sources.is_empty() {

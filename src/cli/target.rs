@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::parser::ValueSource;
 use clap::{Args, CommandFactory};
 
-use super::flags::{RunFlags, ToolFlags};
+use super::flags::{LanguageFlag, RunFlags, ToolFlags};
 use super::{Cli, Console, Failure};
 use crate::judge::Judge;
 use crate::problem::{Problem, Settings};
@@ -48,9 +48,7 @@ pub(super) fn command_line<'a>(command: &str, operands: impl IntoIterator<Item =
     let as_operand = |word: &str| if word.starts_with('-') { format!("./{word}") } else { word.to_owned() };
     words.extend(operands.into_iter().map(as_operand));
 
-    let shared = RunFlags::augment_args(
-        clap::Command::new("").arg(clap::Arg::new("language").long("language").action(clap::ArgAction::Set)),
-    );
+    let shared = RunFlags::augment_args(LanguageFlag::augment_args(clap::Command::new("")));
     let shared = if with_tools { ToolFlags::augment_args(shared) } else { shared };
     let typed = Cli::command().try_get_matches().ok().and_then(|mut all| Some(all.remove_subcommand()?.1));
     for (flag, typed) in shared.get_arguments().flat_map(|flag| Some((flag, typed.as_ref()?))) {

@@ -146,5 +146,5 @@ fn remove(path: &Path, top: &Path) -> Result<(), GenError> {
 
 fn at(path: &Path) -> impl Fn(io::Error) -> GenError + use<> {
     let path = path.to_owned();
-    move |error| crate::toml_file::FileError::new(&path, error).into()
+    move |error| crate::file::FileError::new(&path, error).into()
 }

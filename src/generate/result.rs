@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
+use crate::file::FileError;
 use crate::program::Fault;
 use crate::text::shell_word;
-use crate::toml_file::FileError;
 
 /// How a problem's stored cases stood to its recipe.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

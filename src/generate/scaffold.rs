@@ -5,10 +5,10 @@ use std::path::Path;
 
 use super::{GenError, at};
 use crate::atomic;
+use crate::file::FileError;
 use crate::fingerprint::Fingerprint;
 use crate::random::fresh_seed;
 use crate::text::is_litter;
-use crate::toml_file::FileError;
 
 macro_rules! template {
     ($($path:literal,)*) => { [$(($path, include_str!(concat!("template/", $path))),)*] };

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use super::entry::{Entry, Kind};
 use super::layout::{DEEPEST, Layout, Shape};
-use crate::archive::{self, ArchiveError};
+use crate::archive;
+use crate::file::FileError;
 use crate::problem::some_of;
 use crate::program::{BuildError, Languages, Source};
 use crate::text::{count, natural_order};
@@ -31,7 +32,7 @@ pub(crate) enum ClassError {
     #[error("{} holds no submissions", .0.display())]
     Empty(PathBuf),
     #[error(transparent)]
-    Archive(#[from] ArchiveError),
+    Archive(#[from] FileError),
 }
 
 /// Everyone who gets a row, in the order of their names, which all differ.

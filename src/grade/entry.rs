@@ -9,6 +9,7 @@ use tempfile::TempDir;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::archive;
+use crate::file::FileError;
 use crate::text::{decode, is_litter, natural_order};
 
 /// A student's zip in a section's zip in the class's zip.
@@ -36,7 +37,7 @@ pub(super) struct Entry {
 
 impl Entry {
     /// The graded folder or zip itself.
-    pub(super) fn root(path: &Path) -> Result<Self, archive::ArchiveError> {
+    pub(super) fn root(path: &Path) -> Result<Self, FileError> {
         let root = Self { name: String::new(), path: path.to_owned(), kind: Kind::Folder, zips: Vec::new() };
         Ok(if archive::is_zip(path) { root.inside(archive::unpack(path)?) } else { root })
     }

@@ -9,8 +9,8 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::os::unix::fs::{FileExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use crate::judge::CaseResult;
@@ -109,7 +109,7 @@ impl Journal {
     pub(crate) fn record(&self, key: String, result: &CaseResult) -> Result<(), JournalError> {
         let failed = |error| JournalError::Io(self.path.clone(), error);
         let line = serde_json::to_string(&Line { key, result }).map_err(|error| failed(error.into()))?;
-        let mut torn = self.torn.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut torn = self.torn.lock();
         let written = (&self.file).write_all(format!("{}{line}\n", if *torn { "\n" } else { "" }).as_bytes());
         *torn = written.is_err();
         written.map_err(failed)

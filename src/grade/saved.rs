@@ -2,11 +2,12 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use crate::file::FileError;
 use crate::judge::{JudgeReport, SCHEMA};
 use crate::limits::{GIB, show_size};
 use crate::stress::StressReport;
@@ -20,13 +21,6 @@ pub(crate) enum Saved {
     Stress(StressReport),
 }
 
-#[derive(Debug, thiserror::Error)]
-#[error("{}: {reason}", path.display())]
-pub(crate) struct SavedError {
-    path: PathBuf,
-    reason: String,
-}
-
 /// Enough of a report to tell its kind.
 #[derive(Deserialize)]
 struct Outline {
@@ -36,9 +30,9 @@ struct Outline {
 }
 
 impl Saved {
-    pub(crate) fn read(path: &Path) -> Result<Self, SavedError> {
+    pub(crate) fn read(path: &Path) -> Result<Self, FileError> {
         let text = read_text(path).map_err(|error| error.to_string());
-        text.and_then(|text| Self::parse(&text)).map_err(|reason| SavedError { path: path.to_owned(), reason })
+        text.and_then(|text| Self::parse(&text)).map_err(|reason| FileError::new(path, reason))
     }
 
     fn parse(text: &str) -> Result<Self, String> {
@@ -60,6 +54,7 @@ impl Saved {
     }
 }
 
+/// Unlike a file of settings, it may come through a pipe.
 fn read_text(path: &Path) -> io::Result<String> {
     let (file, mut bytes) = (File::open(path)?, Vec::new());
     if file.metadata()?.len() > LARGEST || file.take(LARGEST + 1).read_to_end(&mut bytes)? as u64 > LARGEST {

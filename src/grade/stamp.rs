@@ -9,8 +9,12 @@ use super::class::Class;
 use crate::check::{Check, Checker};
 use crate::fingerprint::Fingerprint;
 use crate::judge::{Entrant, Judge};
+use crate::limits::Limits;
 use crate::problem::{Case, Generator, Problem, Solver};
 use crate::program::{Fault, Source};
+
+/// Journals outlast releases. Raise this in one that corrects verdicts, so that those recorded before are not trusted.
+const JUDGING: u32 = 1;
 
 pub(super) struct Prints {
     /// One for each case.
@@ -25,7 +29,7 @@ impl Prints {
     pub(super) fn new(judge: &Judge) -> Result<Self, Fault> {
         let problem = judge.problem();
         let mut machine = judge.isolation();
-        for checker in checkers(problem) {
+        for checker in problem.check.programs() {
             machine.push(judge.tools.tool("checker", &checker.source)?.runner.program.key().to_owned());
         }
         let cases = problem.cases.par_iter().map(|case| of_case(problem, case)).collect::<io::Result<_>>()?;
@@ -34,9 +38,11 @@ impl Prints {
 
     /// The journal's key for a run on the case with this number. The name counts because messages quote it.
     pub(super) fn run(&self, problem: &Problem, entrant: &Entrant, case: usize) -> String {
-        let terms = format!("{:?} {}", entrant.limits, problem.strict);
-        let program = entrant.program().key();
-        Fingerprint::of([&entrant.name, program, &terms, &self.cases[case], &self.checking, &self.machine])
+        self.key((&entrant.name, entrant.program().key(), entrant.limits, problem.strict), case)
+    }
+
+    fn key(&self, entrant: (&str, &str, Limits, bool), case: usize) -> String {
+        Fingerprint::default().with_value((JUDGING, entrant, &self.cases[case], &self.checking, &self.machine)).hex()
     }
 
     /// What all shards of one grading have in common.
@@ -58,7 +64,7 @@ pub(crate) fn stress_job(problem: &Problem, submissions: &[Source]) -> io::Resul
     for generator in &problem.generators {
         generators = match generator {
             Generator::Builtin(_) => generators.with("built in"),
-            Generator::Seeded(source, args) => with_source(generators.with(format!("{args:?}")), source)?,
+            Generator::Seeded(source, args) => with_source(generators.with_value(args), source)?,
             Generator::Single(source) => with_source(generators, source)?,
         };
     }
@@ -68,32 +74,23 @@ pub(crate) fn stress_job(problem: &Problem, submissions: &[Source]) -> io::Resul
     Ok(format!("{} generators={} reference={reference} submissions={code}", terms(problem)?, generators.hex()))
 }
 
-/// The words of a job that say which problem it is, and how it is judged.
+/// The words of a job that say which problem it is, and how it is judged. All its shards need one release.
 fn terms(problem: &Problem) -> io::Result<String> {
     let Problem { name, limits, rules, strict, scoring, .. } = problem;
-    let settings = Fingerprint::default().with(format!("{limits:?} {rules:?} {strict} {scoring:?}"));
+    let settings =
+        Fingerprint::default().with_value((env!("CARGO_PKG_VERSION"), limits, rules, strict, format!("{scoring:?}")));
     let settings = with_source(settings.with(of_checking(problem)?), &problem.adopt(Source::default()))?;
     Ok(format!("problem={} settings={}", Fingerprint::of([name]), settings.hex()))
 }
 
-fn checkers(problem: &Problem) -> &[Checker] {
-    match &problem.check {
-        Check::Compare(_) => &[],
-        Check::Checkers(all) => all,
-        Check::Interactor(one) => std::slice::from_ref(one),
-    }
-}
-
 fn of_checking(problem: &Problem) -> io::Result<String> {
-    let way = match &problem.check {
-        Check::Compare(comparison) => format!("{comparison:?}"),
-        Check::Checkers(_) => "checkers".into(),
-        Check::Interactor(_) => "interactor".into(),
+    let print = match &problem.check {
+        Check::Compare(comparison) => Fingerprint::default().with_value(comparison),
+        Check::Checkers(_) => Fingerprint::default().with("checkers"),
+        Check::Interactor(_) => Fingerprint::default().with("interactor"),
     };
-    let print = Fingerprint::default().with(env!("CARGO_PKG_VERSION")).with(way);
-    let with_one =
-        |print: Fingerprint, one: &Checker| with_source(print.with(format!("{:?}", one.protocol)), &one.source);
-    checkers(problem).iter().try_fold(print, with_one).map(Fingerprint::hex)
+    let with_one = |print: Fingerprint, one: &Checker| with_source(print.with_value(one.protocol), &one.source);
+    problem.check.programs().iter().try_fold(print, with_one).map(Fingerprint::hex)
 }
 
 /// The word in a job that stands for everyone in the class, by which a merge knows that it has them all.
@@ -103,7 +100,7 @@ pub(super) fn names<'a>(names: impl Iterator<Item = &'a str>) -> String {
 
 fn of_case(problem: &Problem, case: &Case) -> io::Result<String> {
     let Case { name, input, answer, args, files, checker_args, comparison, .. } = case;
-    let print = Fingerprint::default().with(format!("{name:?} {args:?} {checker_args:?} {comparison:?}"));
+    let print = Fingerprint::default().with_value((name, args, checker_args, comparison));
     let print = files.iter().try_fold(print.with_data(input)?, |print, folder| print.with_files(folder))?;
     match answer {
         Some(answer) => print.with_data(answer).map(Fingerprint::hex),
@@ -119,7 +116,26 @@ fn with_reference(print: Fingerprint, problem: &Problem) -> io::Result<Fingerpri
 }
 
 fn with_source(print: Fingerprint, source: &Source) -> io::Result<Fingerprint> {
-    let print = print.with(format!("{:?} {:?}", source.language, source.constants));
+    let print = print.with_value((&source.language, &source.constants));
     let paths = [&source.path].into_iter().chain(&source.overlay);
     paths.filter(|path| path.exists()).try_fold(print, |print, path| print.with_files(path))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::problem::Settings;
+
+    /// A change here makes every stored journal useless.
+    #[test]
+    fn the_key_of_a_run_is_pinned() {
+        let problem = Problem::load(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/1/echo"), &Settings::default());
+        let problem = problem.unwrap();
+        let cases = vec![of_case(&problem, &problem.cases[0]).unwrap()];
+        let prints = Prints { cases, checking: of_checking(&problem).unwrap(), machine: "machine".into() };
+        assert_eq!(
+            prints.key(("amy.py", "program", problem.limits, problem.strict), 0),
+            "aeb6c841d1715801372435d01b0b6e22"
+        );
+    }
 }

@@ -12,13 +12,13 @@ use super::chase::Survivor;
 use super::{Clock, cover};
 use crate::atomic;
 use crate::data::Data;
+use crate::file::FileError;
 use crate::generate::GenError;
 use crate::judge::Judge;
 use crate::problem::recipe::FOUND;
 use crate::problem::{Case, Format, Problem};
 use crate::progress::{Event, Progress};
 use crate::stress::Find;
-use crate::toml_file::FileError;
 use crate::verdict::Verdict;
 
 /// Tries each missed mutant on each of `inputs`, which come with their places in the stream. Running out of time only makes the choice larger.

@@ -20,10 +20,10 @@ use std::time::Duration;
 
 use chase::Chase;
 use clock::Clock;
-pub use result::{HardenReport, Hole, Suspect};
+pub use result::{HardenError, HardenReport, Hole, Suspect};
 use sieve::Sieve;
 
-use crate::generate::{GenError, require_writable};
+use crate::generate::require_writable;
 use crate::interrupt::interrupted;
 use crate::judge::{Judge, SCHEMA};
 use crate::program::{Fault, Source};
@@ -72,7 +72,7 @@ impl Default for HardenOptions {
 /// # Errors
 /// If there is nothing to mutate or no generator, an accepted solution fails a stored case, the time is
 /// too short for one mutant, or new cases cannot be written.
-pub fn harden(judge: &Judge, options: &HardenOptions, progress: Progress<'_>) -> Result<HardenReport, GenError> {
+pub fn harden(judge: &Judge, options: &HardenOptions, progress: Progress<'_>) -> Result<HardenReport, HardenError> {
     let whole = Clock::start(options.time);
     let searching = whole.share(SEARCHING);
     let problem = judge.problem();

@@ -8,14 +8,14 @@ use rayon::prelude::*;
 
 use super::mutate::{self, Dialect, Slip};
 use super::{Clock, HardenOptions, Suspect};
-use crate::judge::{Entrant, Judge};
+use crate::file::read_text;
+use crate::judge::{Coverage, Entrant, Judge};
 use crate::limits::MIB;
 use crate::problem::{Case, Problem, Solver};
 use crate::program::{BuildError, Fault, Source};
 use crate::progress::{Event, Progress};
 use crate::random::Random;
 use crate::stress::Stress;
-use crate::toml_file::read_text;
 
 /// A mutant may take this many times as long as its original,
 const PATIENCE: f64 = 5.0;
@@ -138,8 +138,8 @@ pub(super) fn originals(
             }
             built => built.map_err(|error| Fault::unbuilt(&title, error))?,
         };
-        let until_failure = |marks: &[Option<_>]| judge.problem().scoring.needed(marks);
-        let results: Vec<_> = judge.cases(&entrant, &until_failure, progress)?.into_iter().flatten().collect();
+        let results: Vec<_> =
+            judge.covered(&entrant, Coverage::UntilFailure, progress)?.into_iter().flatten().collect();
         if let Some(failed) = results.iter().find(|result| !result.verdict.is_accepted()) {
             let why = failed.message.as_deref().unwrap_or(failed.verdict.meaning());
             return Err(Fault::of(

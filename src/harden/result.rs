@@ -2,9 +2,23 @@
 
 use serde::Serialize;
 
+use crate::generate::GenError;
 use crate::judge::Judge;
+use crate::program::Fault;
 use crate::stress::Reduction;
 use crate::verdict::Verdict;
+
+/// Why a problem's cases could not be measured or mended.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum HardenError {
+    /// The problem lacks something, one of its programs failed, or the job could not go on.
+    #[error(transparent)]
+    Fault(#[from] Fault),
+    /// New cases cannot be written to the problem.
+    #[error(transparent)]
+    Store(#[from] GenError),
+}
 
 /// How a problem's stored cases fared against wrong programs. Real submissions count as mutants do.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]

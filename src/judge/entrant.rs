@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::twins::Shared;
 use crate::limits::Limits;
 use crate::program::{Program, Runner};
 
@@ -14,6 +15,7 @@ pub(crate) struct Entrant {
     pub(super) runner: Runner,
     /// Whether a run near the time limit is repeated alone.
     pub(super) repeats: bool,
+    pub(super) shared: Shared,
 }
 
 impl Entrant {
@@ -23,11 +25,11 @@ impl Entrant {
 
     /// The same program on warm runners, whose results are only ever a lead to follow up cold.
     pub(crate) fn warmed(&self) -> Self {
-        Self { runner: self.runner.warmed(), repeats: false, ..self.clone() }
+        Self { runner: self.runner.warmed(), repeats: false, shared: Shared::default(), ..self.clone() }
     }
 
     /// The same program under exactly this limit, for a job that only explores: no run is repeated.
     pub(crate) fn with_time_limit(&self, time: Duration) -> Self {
-        Self { limits: Limits { time, ..self.limits }, repeats: false, ..self.clone() }
+        Self { limits: Limits { time, ..self.limits }, repeats: false, shared: Shared::default(), ..self.clone() }
     }
 }

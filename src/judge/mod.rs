@@ -1,5 +1,6 @@
 //! A program on cases, to verdicts. Every job gets its verdicts from here.
 
+mod assessment;
 mod conclusion;
 mod derive;
 mod entrant;
@@ -8,21 +9,23 @@ mod order;
 mod result;
 mod ruling;
 mod trial;
+mod twins;
 
 use std::collections::HashMap;
 use std::sync::OnceLock;
 
 pub(crate) use derive::Timed;
 pub(crate) use entrant::Entrant;
-pub(crate) use order::Wanted;
+use order::Wanted;
 pub use result::{CaseResult, Evidence, GroupResult, JudgeReport, SubmissionResult};
 pub(crate) use ruling::OVERRUN;
 use trial::Bench;
 pub(crate) use trial::Trial;
+use twins::Twins;
 
 use crate::data::Data;
 use crate::problem::{Case, Problem, ReadyCheck, Toolbox};
-use crate::program::{BuildError, BuildOptions, Fault, HOOK, Role, Runner, Source};
+use crate::program::{BuildError, BuildOptions, Fault, Role, Runner, Source};
 use crate::progress::{Event, Progress};
 use crate::verdict::Verdict;
 
@@ -46,6 +49,7 @@ pub struct Judge {
     pub(crate) tools: Toolbox,
     /// The reference's answers to the stored cases that have none.
     answers: HashMap<String, OnceLock<Result<Data, Fault>>>,
+    twins: Twins,
 }
 
 impl Judge {
@@ -60,7 +64,7 @@ impl Judge {
     pub(crate) fn untimed(problem: Problem, progress: Progress<'_>) -> Result<Self, Fault> {
         let unanswered = problem.cases.iter().filter(|case| case.answer.is_none());
         let answers = unanswered.map(|case| (case.name.clone(), OnceLock::new())).collect();
-        let mut judge = Self { tools: Toolbox::new(problem)?, answers };
+        let mut judge = Self { twins: Twins::among(&problem.cases), tools: Toolbox::new(problem)?, answers };
         progress(Event::Stage { label: "preparing the problem", total: None });
         judge.tools.check()?;
         made::make_inputs(&mut judge.tools)?;
@@ -93,11 +97,7 @@ impl Judge {
         };
         let total = Some(self.problem().cases.len() as u64);
         progress(Event::Stage { label: &format!("judging {}", source.name), total });
-        let results = match coverage {
-            Coverage::UntilFailure => self.cases(&entrant, &|marks| self.problem().scoring.needed(marks), progress),
-            Coverage::All => self.cases(&entrant, &|marks| vec![true; marks.len()], progress),
-        };
-        Ok(self.conclude(&entrant, results?))
+        Ok(self.conclude(&entrant, self.covered(&entrant, coverage, progress)?))
     }
 
     /// A report of these results.
@@ -115,16 +115,28 @@ impl Judge {
     /// Builds a submission.
     pub(crate) fn enter(&self, source: &Source) -> Result<Entrant, BuildError> {
         let Problem { rules, strict, limits, .. } = *self.problem();
-        let options =
-            BuildOptions { rules, strict, role: Role::Submission, hook: Some(HOOK), ..BuildOptions::default() };
+        let options = BuildOptions { rules, strict, role: Role::Submission };
         let program = self.tools.workshop.build(&self.problem().adopt(source.clone()), options)?;
         let limits = program.allowance(limits);
         let runner = Runner::new(program, self.tools.workshop.clone()).redirecting(!strict);
-        Ok(Entrant { name: source.name.clone(), limits, runner, repeats: true })
+        Ok(Entrant { name: source.name.clone(), limits, runner, repeats: true, shared: twins::Shared::default() })
+    }
+
+    /// Runs the stored cases that `coverage` asks for. One entry for each stored case.
+    pub(crate) fn covered(
+        &self,
+        entrant: &Entrant,
+        coverage: Coverage,
+        progress: Progress<'_>,
+    ) -> Result<Vec<Option<CaseResult>>, Fault> {
+        match coverage {
+            Coverage::UntilFailure => self.cases(entrant, &|marks| self.problem().scoring.needed(marks), progress),
+            Coverage::All => self.cases(entrant, &|marks| vec![true; marks.len()], progress),
+        }
     }
 
     /// Runs the stored cases that are `wanted`, in parallel. One entry for each stored case.
-    pub(crate) fn cases(
+    fn cases(
         &self,
         entrant: &Entrant,
         wanted: Wanted<'_>,
@@ -137,10 +149,13 @@ impl Judge {
     /// Runs the stored case with this number. A broken problem gives the verdict JE.
     pub(crate) fn stored(&self, entrant: &Entrant, number: usize) -> Result<CaseResult, Fault> {
         let case = &self.problem().cases[number];
-        let trial = self.stored_answer(case).and_then(|answer| self.bench(entrant, case, &answer));
+        let run = || Ok(self.bench(entrant, case, &self.stored_answer(case)?)?.result);
         let broken = |message| CaseResult::new(&case.name, Verdict::JudgeError, Some(message));
-        match trial {
-            Ok(Trial { result, .. }) => Ok(self.problem().scoring.fault(number, result.mark()).map_or(result, broken)),
+        match self.twins.result(&entrant.shared, number, run) {
+            Ok(result) => {
+                let result = CaseResult { name: case.name.clone(), ..result };
+                Ok(self.problem().scoring.fault(number, result.mark()).map_or(result, broken))
+            }
             Err(fault @ Fault::Problem { .. }) => Ok(broken(fault.to_string())),
             Err(fault) => Err(fault),
         }

@@ -1,6 +1,6 @@
 //! Runs cases in parallel, and gives the results that running them one by one would have given.
 
-use std::sync::{Mutex, PoisonError};
+use parking_lot::Mutex;
 
 use super::CaseResult;
 use crate::problem::Mark;
@@ -8,7 +8,7 @@ use crate::program::Fault;
 
 /// For each case, whether it is still wanted, given the results so far. A further failure may only
 /// turn cases off, and a pass changes nothing.
-pub(crate) type Wanted<'a> = &'a (dyn Fn(&[Option<Mark>]) -> Vec<bool> + Sync);
+pub(super) type Wanted<'a> = &'a (dyn Fn(&[Option<Mark>]) -> Vec<bool> + Sync);
 
 struct Ledger<'a> {
     results: Vec<Option<CaseResult>>,
@@ -39,8 +39,7 @@ pub(super) fn in_order(
     run: impl Fn(usize) -> Result<CaseResult, Fault> + Sync,
 ) -> Result<Vec<Option<CaseResult>>, Fault> {
     let shared = Mutex::new((Ledger::new(cases, rule), 0..cases, None));
-    let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);
-    let claim = || match &mut *lock() {
+    let claim = || match &mut *shared.lock() {
         (ledger, ahead, None) => ahead.find(|case| ledger.wanted[*case]),
         _ => None,
     };
@@ -49,14 +48,14 @@ pub(super) fn in_order(
             scope.spawn(|_| {
                 while let Some(case) = claim() {
                     match run(case) {
-                        Ok(result) => lock().0.enter(case, result),
-                        Err(fault) => lock().2 = Some(fault),
+                        Ok(result) => shared.lock().0.enter(case, result),
+                        Err(fault) => shared.lock().2 = Some(fault),
                     }
                 }
             });
         }
     });
-    let (mut eager, _, fault) = shared.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let (mut eager, _, fault) = shared.into_inner();
     fault.map_or(Ok(()), Err)?;
 
     // Cases that ran ahead of a failure are dropped, so that timing never reaches a report.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::problem::Mark;
+use crate::problem::{Mark, SLACK};
 use crate::shard::Stamp;
 use crate::verdict::Verdict;
 
@@ -61,6 +61,13 @@ pub struct SubmissionResult {
     pub groups: Vec<GroupResult>,
     /// The cases that ran, in order.
     pub cases: Vec<CaseResult>,
+}
+
+impl SubmissionResult {
+    /// Whether it has a score, and that is less than the most to be had.
+    pub(crate) fn falls_short(&self) -> bool {
+        self.score.zip(self.max_score).is_some_and(|(score, most)| score < most - SLACK)
+    }
 }
 
 /// How a submission fared on one group of cases.

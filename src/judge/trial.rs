@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
+use super::assessment::{assess, question};
 use super::{CaseResult, Entrant, Evidence, ruling};
-use crate::check::{Opinion, Question, ReadyChecker, diff};
+use crate::check::{Opinion, ReadyChecker};
 use crate::data::Data;
 use crate::limits::millis;
 use crate::problem::{Case, ReadyCheck};
@@ -56,10 +57,6 @@ impl Bench<'_> {
 
     fn caps(self) -> Caps {
         ruling::caps(self.entrant.limits, self.answer.size())
-    }
-
-    fn question(&self) -> Question<'_> {
-        Question { input: &self.case.input, answer: self.answer, args: &self.case.checker_args }
     }
 
     /// Also gives the path for which it was handed its input.
@@ -119,26 +116,15 @@ impl Bench<'_> {
 
     fn check(self, trial: &mut Trial) -> Result<(), Fault> {
         let Trial { result, output } = trial;
-        match self.check {
-            ReadyCheck::Compare(comparison) => {
-                if let Some(mismatch) = self.case.comparison.unwrap_or(*comparison).compare(self.answer, output)? {
-                    result.evidence.get_or_insert_default().diff = mismatch.diff(self.answer, output)?;
-                    (result.verdict, result.message) = (Verdict::WrongAnswer, Some(mismatch.message));
-                }
-            }
-            // A warm run decides no verdict, and a checker's start would cost more than the run itself.
-            ReadyCheck::Checkers(_) if self.entrant.runner.is_warm() && self.answer.is_same_bytes(output) => {}
-            ReadyCheck::Checkers(checkers) => {
-                for checker in checkers {
-                    record(result, checker.check(self.question(), output)?);
-                    if !result.verdict.is_accepted() {
-                        result.evidence.get_or_insert_default().diff = diff::between(self.answer, output)?;
-                        break;
-                    }
-                }
-            }
-            ReadyCheck::Interactor(_) => {}
+        // A warm run decides no verdict, and a checker's start would cost more than the run itself.
+        if self.entrant.runner.is_warm() && self.answer.is_same_bytes(output) {
+            return Ok(());
         }
+        let (opinion, diff) = assess(self.check, self.case, self.answer, output)?;
+        if !opinion.accepted {
+            result.evidence.get_or_insert_default().diff = diff;
+        }
+        record(result, opinion);
         Ok(())
     }
 
@@ -148,7 +134,7 @@ impl Bench<'_> {
             let cell = runner.cell()?;
             place(self.case.files.as_deref(), &cell)?;
             let mut guest = runner.command(self.caps(), &self.case.args);
-            let mut host = interactor.sit(self.question())?;
+            let mut host = interactor.sit(question(self.case, self.answer))?;
             // The time that an interactor spends thinking is not the submission's.
             guest.caps.wall *= if is_repeat { 2 } else { 1 };
             host.command.caps.wall += guest.caps.wall * HOST_PATIENCE;
@@ -183,7 +169,6 @@ impl Bench<'_> {
 
 fn record(result: &mut CaseResult, opinion: Opinion) {
     result.verdict = if opinion.accepted { Verdict::Accepted } else { Verdict::WrongAnswer };
-    let unexplained = || (!opinion.accepted).then(|| "the checker rejects the output".to_owned());
-    result.message = opinion.message.or_else(unexplained);
-    (result.score, result.score_multiplier) = (opinion.score, opinion.score_multiplier);
+    (result.message, result.score, result.score_multiplier) =
+        (opinion.message, opinion.score, opinion.score_multiplier);
 }

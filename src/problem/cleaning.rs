@@ -9,8 +9,8 @@ use std::path::Path;
 use super::Problem;
 use crate::check::{Check, Compare};
 use crate::data::Data;
+use crate::file::FileError;
 use crate::text::{self, Quirk};
-use crate::toml_file::FileError;
 
 /// How much of each end of a file is looked at: loading must not read gigabytes.
 const PEEK: u64 = 4096;

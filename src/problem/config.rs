@@ -8,11 +8,12 @@ use toml::{Spanned, Value};
 use super::Settings;
 use super::settings::program_and_args;
 use crate::check::{Compare, Protocol};
+use crate::file::FileError;
 use crate::limits::{Rules, parse_duration, parse_size, parse_tolerance};
 use crate::puzzles::{self, PUZZLES, Puzzle};
 use crate::sandbox::Isolation;
 use crate::text;
-use crate::toml_file::{FileError, TomlFile};
+use crate::toml_file::TomlFile;
 
 pub(super) const FILE: &str = "assize.toml";
 

@@ -3,11 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::folder::{Entry, SUBMISSIONS, entries};
-use super::settings::checkers_of;
 use super::{Example, Expectation, Format, Generator, Problem, Solver, Validator};
 use crate::check::{Check, Checker};
+use crate::file::FileError;
 use crate::program::Source;
-use crate::toml_file::FileError;
 
 /// Fills the roles that are still empty from the names of the files in the problem's folder.
 pub(super) fn find_programs(problem: &mut Problem) -> Result<(), FileError> {
@@ -84,6 +83,6 @@ pub(super) fn own_programs(problem: &mut Problem) -> Vec<&mut Source> {
         Validator::Program(source) | Validator::Icpc(source) => Some(source),
         Validator::Builtin(_) => None,
     });
-    let checkers = checkers_of(&mut problem.check).iter_mut().map(|checker| &mut checker.source);
+    let checkers = problem.check.programs_mut().iter_mut().map(|checker| &mut checker.source);
     checkers.chain(validators).chain(generators).collect()
 }

@@ -2,8 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::archive::ArchiveError;
-use crate::toml_file::FileError;
+use crate::file::FileError;
 
 /// Why a problem could not be loaded or used.
 #[derive(Debug, thiserror::Error)]
@@ -20,12 +19,9 @@ pub enum LoadError {
     /// The path leads to a file that is not a zip.
     #[error("{} is a file, but a problem is a folder, a zip or a name; the problem comes first, then the programs", .0.display())]
     NotAProblem(PathBuf),
-    /// One of its files is unreadable or holds a mistake.
+    /// One of its files, or its zip, is unreadable or holds a mistake.
     #[error(transparent)]
     File(#[from] FileError),
-    /// Its zip was refused.
-    #[error(transparent)]
-    Archive(#[from] ArchiveError),
     /// It cannot be judged rightly without a feature that we lack.
     #[error("{problem} uses {feature}, which assize does not support")]
     Unsupported {

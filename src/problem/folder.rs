@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::toml_file::FileError;
+use crate::file::FileError;
 use crate::{program, text};
 
 /// Far deeper than any real problem.

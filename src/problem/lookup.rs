@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::folder::entries;
 use super::{LoadError, Origin, Problem, Settings, config, embedded, icpc, load};
+use crate::file::FileError;
 use crate::puzzles::{self, PUZZLES};
-use crate::toml_file::FileError;
 use crate::{archive, text};
 
 const CASES: &str = "cases";

@@ -8,8 +8,8 @@ use walkdir::WalkDir;
 use super::folder::{DEEPEST, MOST_ENTRIES, SUBMISSIONS, has_source_name, some_of};
 use super::{Case, Problem, load};
 use crate::data::Data;
+use crate::file::FileError;
 use crate::text;
-use crate::toml_file::FileError;
 
 const INPUT_WORDS: [&str; 4] = ["in", "input", "inputs", "inp"];
 /// The first that fits wins, so `X.ans` is preferred to `X.out`.

@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use super::{Generator, Problem, Solver, Validator};
 use crate::check::{Check, Checker, Compare, Comparison, Protocol};
+use crate::file::FileError;
 use crate::limits::Rules;
 use crate::program::Source;
 use crate::sandbox::Isolation;
-use crate::toml_file::FileError;
 
 /// Settings that override what a problem's own files say. What is `None` is left as it is.
 #[derive(Clone, Debug, Default)]
@@ -103,7 +103,7 @@ impl Settings {
             };
             problem.cases.iter_mut().for_each(|case| case.comparison = None);
         }
-        for checker in checkers_of(&mut problem.check) {
+        for checker in problem.check.programs_mut() {
             checker.protocol = self.checker_protocol.or(checker.protocol);
         }
         Ok(())
@@ -126,13 +126,4 @@ pub(super) fn program_and_args(command: &Path) -> (PathBuf, Vec<String>) {
         Some((path, shlex::split(&text[at..])?))
     });
     split.unwrap_or_else(|| (command.to_owned(), Vec::new()))
-}
-
-/// The programs that judge outputs.
-pub(super) fn checkers_of(check: &mut Check) -> &mut [Checker] {
-    match check {
-        Check::Compare(_) => &mut [],
-        Check::Checkers(checkers) => checkers,
-        Check::Interactor(interactor) => std::slice::from_mut(interactor),
-    }
 }

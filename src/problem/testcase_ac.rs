@@ -5,14 +5,13 @@ use std::time::Duration;
 
 use super::folder::{Entry, entries, has_source_name};
 use super::recipe::{FOUND, is_found};
-use super::settings::checkers_of;
 use super::yaml::{self, Yaml};
 use super::{Case, Format, Generator, Problem, Solver, convention};
 use crate::check::{Check, Protocol};
 use crate::data::Data;
+use crate::file::{FileError, read_text};
 use crate::limits::{GIB, Rules, parse_duration, parse_size};
 use crate::text;
-use crate::toml_file::{FileError, read_text};
 
 const FILE: &str = "metadata.yaml";
 /// Long enough that a right program is unlikely to time out.
@@ -41,7 +40,7 @@ pub(super) fn read(problem: &mut Problem) -> Result<(), FileError> {
     problem.limits.memory = stated("memoryLimitMb").to(parse_size)?.unwrap_or(GIB);
 
     convention::find_programs(problem)?;
-    checkers_of(&mut problem.check).iter_mut().for_each(|checker| checker.protocol = Some(Protocol::Testlib));
+    problem.check.programs_mut().iter_mut().for_each(|checker| checker.protocol = Some(Protocol::Testlib));
     let codes = yaml.get("codes");
     let tag =
         |source: &mut crate::program::Source| source.language = codes.get(&source.name).as_text().map(String::from);

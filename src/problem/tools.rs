@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use super::{Case, Format, Problem, Solver, Validator};
 use crate::check::{Check, Checker, Comparison, ReadyChecker};
 use crate::data::Data;
-use crate::program::{BuildOptions, Fault, HOOK, Role, Source, Task, Tool, Workshop, stderr_tail};
+use crate::program::{BuildOptions, Fault, Role, Source, Task, Tool, Workshop, stderr_tail};
 use crate::puzzles::Puzzle;
 use crate::sandbox::Exit;
 use crate::text::excerpt;
@@ -64,7 +64,7 @@ impl Toolbox {
 
     fn build(&self, word: &str, source: &Source, role: Role) -> Result<Tool, Fault> {
         let title = format!("the {word} {}", source.name);
-        let options = BuildOptions { rules: self.problem.rules, role, hook: Some(HOOK), ..BuildOptions::default() };
+        let options = BuildOptions { rules: self.problem.rules, role, strict: false };
         let program = self.workshop.build(source, options).map_err(|error| Fault::unbuilt(&title, error))?;
         Ok(Tool::new(title, program, self.workshop.clone(), self.problem.limits))
     }

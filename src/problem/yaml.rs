@@ -9,8 +9,8 @@ use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_saphyr::{DuplicateKeyPolicy, Location, MessageFormatter, Spanned, UserMessageFormatter};
 
 use super::scoring::MOST_POINTS;
+use crate::file::{FileError, read_text};
 use crate::limits::MIB;
-use crate::toml_file::{FileError, read_text};
 
 pub(super) const LARGEST: u64 = MIB;
 const DEEPEST: usize = 32;

@@ -3,12 +3,13 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::cache::{self, Cache, Entry};
+use super::cache::{Cache, Entry};
 use super::compiler;
 use super::draft::Draft;
 use super::kit::Kit;
 use super::language::Ruling;
-use super::{Warm, Workshop};
+use super::{Language, Warm, Workshop};
+use crate::fingerprint::Fingerprint;
 use crate::limits::Limits;
 use crate::sandbox::{Caps, Command, Facts};
 use crate::text;
@@ -20,6 +21,7 @@ pub(crate) struct Program(Arc<Built>);
 #[derive(Debug)]
 struct Built {
     parts: Parts,
+    key: String,
     opens_files: bool,
     /// A temporary cache must outlive the workshop.
     _cache: Arc<Cache>,
@@ -29,7 +31,6 @@ struct Built {
 pub(super) struct Parts {
     pub(super) kit: Kit,
     pub(super) entry: Entry,
-    pub(super) key: String,
     pub(super) draft: Draft,
     pub(super) ruling: Ruling,
 }
@@ -44,13 +45,13 @@ pub(crate) struct Crash {
 }
 
 impl Program {
-    pub(super) fn new(workshop: &Workshop, mut parts: Parts) -> Self {
+    /// `print` is that of the job that built it.
+    pub(super) fn new(workshop: &Workshop, mut parts: Parts, print: Fingerprint) -> Self {
         let Parts { kit: Kit { language, .. }, draft, ruling, .. } = &parts;
         let opens_files = draft.opens_files(language.style);
-        let start = (&language.run, &language.env, &ruling.run_flags, &draft.main, &draft.entry);
-        parts.key = cache::key(start).with(&parts.key).hex();
+        let key = key(print, language, ruling, draft);
         parts.draft.files.clear();
-        Self(Arc::new(Built { parts, opens_files, _cache: Arc::clone(workshop.cache()) }))
+        Self(Arc::new(Built { parts, key, opens_files, _cache: Arc::clone(workshop.cache()) }))
     }
 
     /// The name of the language that it runs as.
@@ -65,7 +66,7 @@ impl Program {
 
     /// A hash of all that decides how it behaves.
     pub(crate) fn key(&self) -> &str {
-        &self.0.parts.key
+        &self.0.key
     }
 
     /// `limits` with what the rules that it was built under grant its language.
@@ -133,5 +134,26 @@ impl Program {
             |text: String, folder| text.replace(&format!("file://{folder}/"), "").replace(&format!("{folder}/"), "");
         let text = folders.into_iter().flatten().fold(String::from_utf8_lossy(stderr).into_owned(), without);
         self.0.parts.draft.names.restore(&text)
+    }
+}
+
+fn key(built: Fingerprint, language: &Language, ruling: &Ruling, draft: &Draft) -> String {
+    built.with_value((&language.run.0, &language.env, &ruling.run_flags.0, draft.main.as_os_str(), &draft.entry)).hex()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::template::Template;
+    use super::*;
+
+    /// A change here makes every stored journal useless.
+    #[test]
+    fn the_key_of_a_program_is_pinned() {
+        let language = Language { run: Template(vec!["{dir}/a".into()]), ..Language::default() };
+        let draft =
+            Draft { files: [("a.c".into(), b"int main;".into())].into(), main: "a.c".into(), ..Draft::default() };
+        let command = Command { argv: vec!["cc".into(), "a.c".into()], ..compiler::command(&language) };
+        let job = compiler::Job { files: &draft.files, command, stamp: "cc 1", keeps_own_cache: false };
+        assert_eq!(key(job.print(), &language, &Ruling::default(), &draft), "e4beecfb211ffe9a1b929368e40db17b");
     }
 }

@@ -13,6 +13,7 @@ use super::draft::Files;
 use super::shortcuts::PREFIX;
 use super::{BuildError, Language, Workshop};
 use crate::data::Data;
+use crate::fingerprint::Fingerprint;
 use crate::limits::{MIB, show_duration, show_size};
 use crate::sandbox::{Cap, Caps, Command, Exit, Facts, SandboxError};
 
@@ -55,6 +56,16 @@ pub(super) struct Job<'a> {
     pub(super) keeps_own_cache: bool,
 }
 
+impl Job<'_> {
+    /// The compiler, its command and the files. Journals depend on this, so it leaves out our own version.
+    pub(super) fn print(&self) -> Fingerprint {
+        let print = Fingerprint::default().with_value((self.stamp, &self.command.argv, &self.command.env));
+        self.files
+            .iter()
+            .fold(print, |print, (path, content)| print.with(path.as_os_str().as_encoded_bytes()).with(content))
+    }
+}
+
 /// What was built, or the compiler's message.
 pub(super) type Compiled = Result<Entry, String>;
 
@@ -68,12 +79,7 @@ pub(super) fn command(language: &Language) -> Command {
 impl Workshop {
     /// An unconfined build could have read anything, so it is kept apart from a confined one.
     pub(super) fn key_of(&self, job: &Job<'_>) -> String {
-        let Command { argv, env, caps, .. } = &job.command;
-        let key = cache::key((job.stamp, job.keeps_own_cache, argv, env, caps, self.sandbox().layers()));
-        job.files
-            .iter()
-            .fold(key, |key, (path, content)| key.with(path.as_os_str().as_encoded_bytes()).with(content))
-            .hex()
+        cache::key((job.keeps_own_cache, job.command.caps, self.sandbox().layers())).with(job.print().hex()).hex()
     }
 
     /// Compiles `job` unless that has been done. `hasten` may then change the command and its folder in ways that

@@ -3,13 +3,12 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::file::FileError;
 use crate::sandbox::SandboxError;
-use crate::toml_file::FileError;
 
 /// Why a build failed. Only `Rejected` and `Unrecognised` are the source's own fault.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum BuildError {
+pub(crate) enum BuildError {
     /// A compile error.
     #[error("it does not compile:\n{message}")]
     Rejected {

@@ -39,7 +39,6 @@ pub(crate) struct Language {
     pub(super) flags: Template,
     /// Flags that are used where the toolchain can build with them.
     pub(super) wishes: Vec<String>,
-    pub(super) quick: Template,
     pub(super) retries: Vec<Retry>,
     /// The language to try when the compiler refuses a program.
     pub(super) otherwise: Option<String>,
@@ -71,7 +70,7 @@ impl Language {
     }
 
     /// Its name, then its tags.
-    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
         [&self.name].into_iter().chain(self.tags.keys()).map(String::as_str)
     }
 }

@@ -27,9 +27,9 @@ mod warm;
 mod workshop;
 
 pub(crate) use built::{Crash, Program};
-pub use error::BuildError;
+pub(crate) use error::BuildError;
 pub(crate) use language::{Language, Warm};
-pub(crate) use options::{BuildOptions, Hook, Role};
+pub(crate) use options::{BuildOptions, Role};
 pub(crate) use places::xdg;
 pub(crate) use proof::{Health, Proof};
 pub(crate) use runner::{Run, Runner, Task, place};
@@ -37,5 +37,4 @@ pub use source::Source;
 pub(crate) use table::{Languages, is_source};
 pub use tool::Fault;
 pub(crate) use tool::{Tool, stderr_tail};
-pub(crate) use warm::HOOK;
 pub(crate) use workshop::Workshop;

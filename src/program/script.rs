@@ -36,8 +36,8 @@ impl Workshop {
         if !entry.folder.join("run").is_file() {
             return Err(rejected("its `build` script made no file named `run`".into()));
         }
-        let key = self.key_of(&job);
-        Ok(Program::new(self, Parts { kit, entry, key, draft, ruling: Default::default() }))
+        let print = job.print();
+        Ok(Program::new(self, Parts { kit, entry, draft, ruling: Default::default() }, print))
     }
 
     /// A language made for the occasion: a shell, with the toolchains that are installed on its path.

@@ -8,8 +8,9 @@ use toml::{Table, Value};
 
 use super::language::Language;
 use super::places;
+use crate::file::FileError;
 use crate::text;
-use crate::toml_file::{FileError, TomlFile};
+use crate::toml_file::TomlFile;
 
 const BUILT_IN: &str = include_str!("languages.toml");
 

@@ -156,7 +156,7 @@ fn parts(language: &Language, home: &Path) -> Vec<PathBuf> {
 
 fn stamp(file: &Path) -> Option<String> {
     let facts = file.metadata().ok()?;
-    Some(format!("{:?} {} {}.{}", file.canonicalize().ok()?, facts.len(), facts.mtime(), facts.mtime_nsec()))
+    Some(format!("{} {} {}.{}", file.canonicalize().ok()?.display(), facts.len(), facts.mtime(), facts.mtime_nsec()))
 }
 
 /// What a command of the toolchain's prints, on either stream.

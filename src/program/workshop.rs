@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
 
 use super::built::Parts;
 use super::cache::Cache;
@@ -10,6 +12,7 @@ use super::draft::{Draft, Original, Terms};
 use super::kit::Kit;
 use super::language::Style;
 use super::toolchain::Toolchain;
+use super::warm::NATIVE_SERVER;
 use super::{BuildError, BuildOptions, Language, Languages, Program, Role, Source, places, script};
 use crate::sandbox::{Isolation, Sandbox};
 
@@ -119,11 +122,11 @@ impl Workshop {
         let language = Arc::clone(&kit.language);
         let ruling = language.ruling(options.rules);
         let tagged = source.language.as_ref().and_then(|tag| language.tags.get(&tag.to_lowercase()));
-        let chosen = [Some(&language.flags), Some(&ruling.flags), tagged, options.quick.then_some(&language.quick)];
+        let chosen = [Some(&language.flags), Some(&ruling.flags), tagged];
         let mut flags = kit.toolchain.granted.clone();
         flags.extend(chosen.into_iter().flatten().flat_map(|flags| flags.0.clone()));
-        if let Some(hook) = options.hook.filter(|_| language.style == Style::C) {
-            draft.add_hook(hook);
+        if language.style == Style::C {
+            draft.add_hook(NATIVE_SERVER);
         }
 
         let attempt = |flags: &[String]| {
@@ -131,7 +134,7 @@ impl Workshop {
             let mut held = None;
             let compiled =
                 self.compile(&job, |command, folder| held = self.hasten(&kit, &draft, flags, command, folder));
-            compiled.map(|compiled| compiled.map(|entry| (entry, self.key_of(&job))))
+            compiled.map(|compiled| compiled.map(|entry| (entry, job.print())))
         };
         let mut outcome = attempt(&flags)?;
         for retry in language.retries.iter().filter(|_| !options.strict) {
@@ -144,7 +147,7 @@ impl Workshop {
             }
         }
         match outcome {
-            Ok((entry, key)) => Ok(Program::new(self, Parts { kit, entry, key, draft, ruling })),
+            Ok((entry, print)) => Ok(Program::new(self, Parts { kit, entry, draft, ruling }, print)),
             Err(message) => {
                 if !draft.is_named_in(&message) {
                     self.require_working(&kit, &flags)?;
@@ -158,7 +161,7 @@ impl Workshop {
     /// `language` with its toolchain, which is looked for once.
     pub(super) fn kit(&self, language: &Arc<Language>) -> Result<Kit, BuildError> {
         let toolchain = self.one_at_a_time(&language.name, || {
-            let known = lock(&self.0.toolchains).get(&language.name).cloned();
+            let known = self.0.toolchains.lock().get(&language.name).cloned();
             let toolchain = match known {
                 Some(known) => known,
                 None => match self.discover(language) {
@@ -166,7 +169,7 @@ impl Workshop {
                     found => Ok(Arc::new(found?)),
                 },
             };
-            lock(&self.0.toolchains).insert(language.name.clone(), toolchain.clone());
+            self.0.toolchains.lock().insert(language.name.clone(), toolchain.clone());
             toolchain.map_err(|cause| language.missing(cause))
         })?;
         Ok(Kit { language: Arc::clone(language), toolchain })
@@ -174,22 +177,18 @@ impl Workshop {
 
     /// Runs `work` once no other thread is doing the work of this name.
     pub(super) fn one_at_a_time<T>(&self, name: &str, work: impl FnOnce() -> T) -> T {
-        let turn = Arc::clone(lock(&self.0.under_way).entry(name.to_owned()).or_default());
-        let held = lock(&turn);
+        let turn = Arc::clone(self.0.under_way.lock().entry(name.to_owned()).or_default());
+        let held = turn.lock();
         let result = work();
         drop(held);
         drop(turn);
-        lock(&self.0.under_way).retain(|_, turn| Arc::strong_count(turn) > 1);
+        self.0.under_way.lock().retain(|_, turn| Arc::strong_count(turn) > 1);
         result
     }
 
     pub(super) fn is_under_way(&self, name: &str) -> bool {
-        lock(&self.0.under_way).contains_key(name)
+        self.0.under_way.lock().contains_key(name)
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn with_advice(message: String) -> String {

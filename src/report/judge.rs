@@ -134,10 +134,9 @@ pub(crate) fn overview(results: &[SubmissionResult], columns: usize) -> String {
 pub(crate) fn suites(report: &JudgeReport) -> Vec<Suite> {
     let suite = |result: &SubmissionResult| {
         let mut tests: Vec<Test> = result.cases.iter().map(case_test).collect();
-        let short = result.score.zip(result.max_score).is_some_and(|(score, most)| score < most);
         if tests.is_empty() {
             tests.push(test("build", result.verdict, result.message.as_deref()));
-        } else if culprit(result).is_none() && (short || !result.verdict.is_accepted()) {
+        } else if culprit(result).is_none() && (result.falls_short() || !result.verdict.is_accepted()) {
             tests.push(Test::new("score", Status::Failed, conclusion(result)));
         }
         Suite { name: result.name.clone(), tests }

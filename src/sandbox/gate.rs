@@ -1,7 +1,8 @@
 //! Lets one run have the machine to itself, as far as this process can arrange that.
 
 use std::cell::Cell;
-use std::sync::{PoisonError, RwLock, RwLockReadGuard};
+
+use parking_lot::{RwLock, RwLockReadGuard};
 
 static GATE: RwLock<()> = RwLock::new(());
 
@@ -11,7 +12,7 @@ thread_local! {
 
 /// Waits for all runs to end, and starts no others until `work` returns. `work` must stay on this thread.
 pub(crate) fn alone<T>(work: impl FnOnce() -> T) -> T {
-    let _everyone_else = GATE.write().unwrap_or_else(PoisonError::into_inner);
+    let _everyone_else = GATE.write();
     IS_ALONE.set(true);
     let result = work();
     IS_ALONE.set(false);
@@ -20,5 +21,5 @@ pub(crate) fn alone<T>(work: impl FnOnce() -> T) -> T {
 
 /// Held for the length of a run.
 pub(super) fn pass() -> Option<RwLockReadGuard<'static, ()>> {
-    (!IS_ALONE.get()).then(|| GATE.read().unwrap_or_else(PoisonError::into_inner))
+    (!IS_ALONE.get()).then(|| GATE.read())
 }

@@ -19,7 +19,9 @@ mod tests;
 mod wire;
 
 use std::io;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
 
 pub(crate) use cell::Cell;
 pub(crate) use command::{Caps, Command};
@@ -34,8 +36,7 @@ pub(crate) use server::Server;
 
 /// Why a command could not be run. Whatever the command itself does is a fact, never an error.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum SandboxError {
+pub(crate) enum SandboxError {
     /// Isolation is required, and a layer is missing.
     #[error("isolation is required, but {0}. Pass --isolation auto to run without it")]
     Unconfined(String),
@@ -97,11 +98,11 @@ impl Sandbox {
 
     /// An empty scratch folder, and the means to run commands in it.
     pub(crate) fn cell(&self) -> Result<Cell, SandboxError> {
-        let idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        let idle = self.idle.lock().pop();
         Ok(Cell::new(idle.map_or_else(Link::spawn, Ok)?, self.clone()))
     }
 
     fn take_back(&self, link: Link) {
-        self.idle.lock().unwrap_or_else(PoisonError::into_inner).push(link);
+        self.idle.lock().push(link);
     }
 }

@@ -1,7 +1,8 @@
 //! Makes a failing input small, by giving the shrinker its test. Only valid inputs are ever kept.
 
-use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
 
 use super::hunt::Find;
 use super::subject::{Start, Subject};
@@ -125,10 +126,10 @@ impl Test<'_> {
             let index = first.index + 1 + place;
             let input = stream.input(index).ok().filter(|input| input.size() < first.case.input.size())?;
             let entry = (input.size(), index, Some(input).filter(|input| input.size() <= LARGEST_HELD));
-            smaller.lock().unwrap_or_else(PoisonError::into_inner).push(entry);
+            smaller.lock().push(entry);
             None::<()>
         });
-        let mut smaller = smaller.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let mut smaller = smaller.into_inner();
         smaller.sort_by_key(|(size, index, _)| (*size, *index));
         let (_, find) = sweep(smaller.len() as u64, Some(self.deadline), &|_| {}, |place| {
             let (_, index, held) = &smaller[place as usize];

@@ -1,7 +1,8 @@
 //! What is under test: a submission, or a problem's fast solvers.
 
 use std::collections::BTreeSet;
-use std::sync::{Mutex, PoisonError};
+
+use parking_lot::Mutex;
 
 use crate::check::Comparison;
 use crate::data::Data;
@@ -46,9 +47,7 @@ impl Subject {
     pub(super) fn notes(&self) -> Vec<String> {
         match &self.0 {
             Kind::Solvers(_) => Vec::new(),
-            Kind::Program { notes, .. } => {
-                notes.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
-            }
+            Kind::Program { notes, .. } => notes.lock().iter().cloned().collect(),
         }
     }
 
@@ -59,7 +58,7 @@ impl Subject {
             Kind::Program { entrants, notes } => {
                 let mut trial = judge.run(&entrants[usize::from(start == Start::Warm)], case)?;
                 if !trial.result.notes.is_empty() {
-                    notes.lock().unwrap_or_else(PoisonError::into_inner).extend(trial.result.notes.drain(..));
+                    notes.lock().extend(trial.result.notes.drain(..));
                 }
                 Ok((!trial.result.verdict.is_accepted()).then_some(trial))
             }

@@ -2,8 +2,9 @@
 //! decides which that is.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
 
 use crate::interrupt::interrupted;
 use crate::progress::{Event, Progress};
@@ -33,7 +34,7 @@ pub(super) fn sweep<T: Send>(
                     return;
                 }
                 if let Some(find) = attempt(place) {
-                    let mut found = found.lock().unwrap_or_else(PoisonError::into_inner);
+                    let mut found = found.lock();
                     if place < end.fetch_min(place + 1, Relaxed) {
                         *found = Some(find);
                     }
@@ -46,7 +47,7 @@ pub(super) fn sweep<T: Send>(
         }
     };
     rayon::scope(|scope| (0..rayon::current_num_threads()).for_each(|_| scope.spawn(|_| work())));
-    (next.into_inner().min(end.into_inner()), found.into_inner().unwrap_or_else(PoisonError::into_inner))
+    (next.into_inner().min(end.into_inner()), found.into_inner())
 }
 
 #[cfg(test)]

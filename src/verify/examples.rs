@@ -1,15 +1,12 @@
 //! Runs the example submissions, each only as far as is needed to tell whether it does as expected.
 
-use std::collections::HashMap;
-use std::path::PathBuf;
-
 use rayon::prelude::*;
 
 use super::expectation::{Breach, Standing, marks};
 use super::{Inquiry, Status, Tried, generated};
-use crate::judge::{CaseResult, Entrant, OVERRUN, SubmissionResult, Timed};
+use crate::judge::{CaseResult, Coverage, Entrant, OVERRUN, SubmissionResult, Timed};
 use crate::limits::show_duration;
-use crate::problem::{Case, Example, SLACK};
+use crate::problem::Example;
 use crate::program::{BuildError, Fault};
 use crate::progress::Event;
 use crate::verdict::Verdict;
@@ -76,9 +73,7 @@ fn try_one(inquiry: Inquiry<'_>, example: &Example, timed: &[Timed]) -> Result<(
     let results = match timed.iter().find(|(timed, results)| timed == name && results.iter().all(passed)) {
         Some((_, results)) => results.clone(),
         None if example.is_accepted() => {
-            let wanted =
-                |marks: &[_]| if options.all { vec![true; marks.len()] } else { problem.scoring.needed(marks) };
-            judge.cases(&entrant, &wanted, &|_| {})?
+            judge.covered(&entrant, if options.all { Coverage::All } else { Coverage::UntilFailure }, &|_| {})?
         }
         None => one_by_one(inquiry, example, &entrant)?,
     };
@@ -106,7 +101,6 @@ fn one_by_one(inquiry: Inquiry<'_>, example: &Example, entrant: &Entrant) -> Res
     let Inquiry { judge, problem, options, .. } = inquiry;
     let is_firm = |run: &CaseResult| !is_narrow(inquiry, entrant, run);
     let mut results: Vec<Option<CaseResult>> = vec![None; problem.cases.len()];
-    let mut known: HashMap<_, CaseResult> = HashMap::new();
     for (number, case) in problem.cases.iter().enumerate() {
         let standings = example.expectations.iter().map(|expected| Standing { problem, expected, results: &results });
         let is_scored = problem.scoring.is_scored();
@@ -115,20 +109,9 @@ fn one_by_one(inquiry: Inquiry<'_>, example: &Example, entrant: &Entrant) -> Res
         if !(options.all || problem.scoring.needed(&marks(&results))[number] || (is_open && !is_lost)) {
             continue;
         }
-        let result = match identity(case).and_then(|identity| known.get(&identity)) {
-            Some(result) => CaseResult { name: case.name.clone(), ..result.clone() },
-            None => judge.stored(entrant, number)?,
-        };
-        known.extend(identity(case).map(|identity| (identity, result.clone())));
-        results[number] = Some(result);
+        results[number] = Some(judge.stored(entrant, number)?);
     }
     Ok(results)
-}
-
-/// Equal for two cases that are links to the same files and are judged alike, as groups often share cases.
-fn identity(case: &Case) -> Option<([PathBuf; 2], String)> {
-    let [input, answer] = [&case.input, case.answer.as_ref()?].map(|data| data.path()?.canonicalize().ok());
-    Some(([input?, answer?], format!("{:?}", (&case.args, &case.files, &case.checker_args, case.comparison))))
 }
 
 /// Whether a run timed out, but by less than the problem's margin, as far as the judge lets a run go on.
@@ -162,5 +145,5 @@ fn near_limit(
 fn short_of_full(example: &Example, result: &SubmissionResult) -> Option<String> {
     let (score, most) = result.score.zip(result.max_score)?;
     let is_stated = example.expectations.iter().any(|expected| expected.score.is_some());
-    (example.is_accepted() && !is_stated && score < most - SLACK).then(|| format!("scores only {score} of {most}"))
+    (example.is_accepted() && !is_stated && result.falls_short()).then(|| format!("scores only {score} of {most}"))
 }

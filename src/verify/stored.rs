@@ -3,10 +3,9 @@
 use rayon::prelude::*;
 
 use super::{Checked, Findings, Flaw, Inquiry, Status};
-use crate::check::{Question, diff};
-use crate::data::Data;
+use crate::check::diff;
 use crate::interrupt::interrupted;
-use crate::problem::{Case, ReadyCheck, ReadySolver, SelfTest, Solver};
+use crate::problem::{ReadyCheck, ReadySolver, SelfTest, Solver};
 use crate::program::Fault;
 use crate::progress::Event;
 use crate::text::count;
@@ -27,27 +26,6 @@ impl Inquiry<'_> {
         items.par_iter().filter_map(one).collect()
     }
 
-    /// Why `output` is not right for `case`, if it is not.
-    fn objection(&self, case: &Case, output: &Data) -> Result<Option<String>, Fault> {
-        let answer = &self.judge.answer(case)?;
-        match self.judge.tools.check()? {
-            ReadyCheck::Compare(usual) => {
-                Ok(case.comparison.unwrap_or(*usual).compare(answer, output)?.map(|mismatch| mismatch.message))
-            }
-            ReadyCheck::Checkers(checkers) => {
-                for checker in checkers {
-                    let opinion =
-                        checker.check(Question { input: &case.input, answer, args: &case.checker_args }, output)?;
-                    if !opinion.accepted {
-                        return Ok(Some(opinion.message.unwrap_or_else(|| "the checker rejects it".into())));
-                    }
-                }
-                Ok(None)
-            }
-            ReadyCheck::Interactor(_) => Ok(None),
-        }
-    }
-
     /// Where a solver's output does not fit the stored answers.
     fn disagreements(&self, title: &str, solver: &ReadySolver) -> Result<Vec<Flaw>, Fault> {
         self.each(title, &self.problem.cases, |case| {
@@ -56,7 +34,7 @@ impl Inquiry<'_> {
                 Err(fault) if matches!(solver, ReadySolver::Builtin(..)) => return Ok(Some(fault.to_string().into())),
                 output => output?,
             };
-            let Some(why) = self.objection(case, &output)? else { return Ok(None) };
+            let Some(why) = self.judge.objection(case, &output)? else { return Ok(None) };
             let message = format!("{}: {title} and the stored answer differ: {why}", case.name);
             Ok(Some(Flaw { message, diff: diff::between(&self.judge.answer(case)?, &output)? }))
         })
@@ -139,7 +117,7 @@ pub(super) fn self_tests(inquiry: Inquiry<'_>) -> Findings {
     let (tests, others): (Vec<&SelfTest>, Vec<_>) = problem.self_tests.iter().partition(can_run);
     let flaws = inquiry.each("self-tests", &tests, |SelfTest { case, output, valid }| {
         let (what, objection) = match output {
-            Some(output) => ("output", inquiry.objection(case, output)?),
+            Some(output) => ("output", judge.objection(case, output)?),
             None => ("input", judge.tools.validators()?.objection(case)?),
         };
         Ok(match objection {

@@ -8,6 +8,15 @@ fn a_mistyped_command_gets_a_suggestion() {
 }
 
 #[test]
+fn a_mistyped_language_is_refused_with_a_suggestion() {
+    let desk = Desk::new();
+    desk.write("a.py", "");
+    for command in ["judge", "stress"] {
+        desk.run(&[command, "lights-out", "a.py", "--language", "pypi"]).exits(2).says("did you mean `pypy`?");
+    }
+}
+
+#[test]
 fn completions_and_manual_pages_cover_the_commands() {
     let desk = Desk::new();
     desk.run(&["completions", "bash"]).exits(0).says("complete -F _assize").says("--out");

@@ -85,6 +85,22 @@ fn legacy_subtasks_stop_at_a_failure_and_share_cases_through_links() {
 }
 
 #[test]
+fn linked_cases_share_one_run_unless_they_are_judged_differently() {
+    need!("python3");
+    let desk = package(CURRENT, &[("secret/1", 3)]);
+    for (name, ending) in ["2", "3"].into_iter().flat_map(|name| [(name, "in"), (name, "ans")]) {
+        symlink(format!("1.{ending}"), desk.path(&format!("p/data/secret/{name}.{ending}"))).unwrap();
+    }
+    desk.write("p/data/secret/3.yaml", "args: [x]\n").write("class/a.py", "import os\nprint(os.urandom(8).hex())\n");
+    for command in [["judge", "p", "class/a.py", "--all"], ["grade", "p", "class", "--fresh"]] {
+        let ran = desk.run(&[&command[..], &["--json"]].concat());
+        assert_eq!(of_cases(&ran, "name"), json!(["secret/1", "secret/2", "secret/3"]));
+        let messages = of_cases(&ran, "message");
+        assert!(messages[0] == messages[1] && messages[0] != messages[2], "{messages}");
+    }
+}
+
+#[test]
 fn current_groups_have_their_own_aggregation_and_requirements() {
     need!("python3");
     let cases = [("secret/a/1", 3), ("secret/a/2", 30), ("secret/b/1", 30), ("secret/b/2", 3), ("secret/c/1", 3)];

@@ -24,6 +24,7 @@ mod resume;
 mod running;
 mod shrink;
 mod solve;
+mod stored;
 mod stress;
 mod support;
 mod testcase_ac;

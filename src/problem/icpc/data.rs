@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use super::metadata::Metadata;
 use crate::check::{Check, Comparison};
 use crate::data::Data;
+use crate::file::FileError;
 use crate::problem::folder::{DEEPEST, Entry, MOST_ENTRIES, entries, some_of};
 use crate::problem::yaml::Yaml;
 use crate::problem::{Case, Problem, SelfTest, Validator};
-use crate::toml_file::FileError;
+use crate::text;
 
 /// A folder of cases.
 pub(super) struct Tree {
@@ -95,8 +96,7 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn yaml(&self, path: &Path) -> Result<Yaml, FileError> {
-        let fill = |text: String, (name, value): (&String, &String)| text.replace(&format!("{{{{{name}}}}}"), value);
-        Yaml::read_with(path, |text| self.metadata.constants.iter().fold(text, fill))
+        Yaml::read_with(path, |text| text::fill(&text, &self.metadata.constants))
     }
 
     /// A folder's own settings, and all that are in force in it.

@@ -6,11 +6,11 @@ use super::data::{Item, Tree};
 use super::metadata::{Metadata, Version, known_words};
 use super::unsupported;
 use crate::check::Check;
+use crate::file::FileError;
 use crate::problem::group::{Group, Join, Leniency, Member, Points};
 use crate::problem::recipe::FOUND;
 use crate::problem::yaml::Yaml;
 use crate::problem::{LoadError, Problem, SLACK, Scoring};
-use crate::toml_file::FileError;
 
 const LEGACY_KEYS: [&str; 5] = ["on_reject", "accept_score", "reject_score", "range", "grader_flags"];
 /// `no_errors` is an old name for the default.

@@ -5,12 +5,12 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::{FILE, unsupported};
+use crate::file::{FileError, read_text};
 use crate::limits::{GIB, parse_duration, parse_size};
 use crate::problem::yaml::{self, Yaml};
 use crate::problem::{LoadError, Problem, Timing};
 use crate::program::Source;
 use crate::text;
-use crate::toml_file::{FileError, read_text};
 
 pub(super) const INI: &str = "domjudge-problem.ini";
 const KEYS: &str = "problem_format_version type name uuid version author credits source source_url license \

@@ -5,9 +5,9 @@ use std::path::Path;
 use super::metadata::{Metadata, Version};
 use super::unsupported;
 use crate::check::{Check, Checker, Comparison, Protocol};
+use crate::file::FileError;
 use crate::problem::folder::{Entry, entries};
 use crate::problem::{LoadError, Problem, Validator};
-use crate::toml_file::FileError;
 
 pub(super) fn read(problem: &mut Problem, metadata: &Metadata) -> Result<(), LoadError> {
     let root = problem.root.clone();

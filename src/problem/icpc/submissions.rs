@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use super::metadata::{Metadata, Version, known_words};
+use crate::file::{FileError, read_text};
 use crate::problem::example::{ANY, CRASHES};
 use crate::problem::folder::{Entry, SUBMISSIONS, entries};
 use crate::problem::glob::Glob;
 use crate::problem::yaml::{self, Yaml};
 use crate::problem::{Example, Expectation, Problem, Solver};
 use crate::program::Source;
-use crate::toml_file::{FileError, read_text};
 use crate::verdict::Verdict::{self, *};
 
 const EXPECTING_KEYS: [&str; 5] = ["permitted", "required", "score", "message", "use_for_time_limit"];

@@ -22,8 +22,9 @@ pub(super) use original::Original;
 use tokens::tokens;
 
 use super::language::Style;
-use super::{BuildError, Hook, Language, Languages, Role, Source};
+use super::{BuildError, Language, Languages, Role, Source};
 use crate::limits::Rules;
+use crate::text;
 
 /// The stem of a lone file. Its own could be an option to a compiler, or hide a module of the library.
 const OUR_STEM: &str = "assize_main";
@@ -198,10 +199,9 @@ impl Draft {
             .collect()
     }
 
-    pub(super) fn add_hook(&mut self, hook: Hook) {
-        self.files.insert(HOOK.into(), hook.text.into());
+    pub(super) fn add_hook(&mut self, text: &str) {
+        self.files.insert(HOOK.into(), text.into());
         self.sources.push(HOOK.into());
-        self.flags.extend(hook.flags.iter().map(|flag| (*flag).to_owned()));
     }
 
     /// Whether a compiler's message is about one of its files.
@@ -228,7 +228,6 @@ pub(super) fn fill_constants(content: &mut Vec<u8>, source: &Source) {
     if !source.constants.is_empty()
         && let Ok(text) = str::from_utf8(content)
     {
-        let fill = |text: String, (name, value): (&String, &String)| text.replace(&format!("{{{{{name}}}}}"), value);
-        *content = source.constants.iter().fold(text.to_owned(), fill).into_bytes();
+        *content = text::fill(text, &source.constants).into_bytes();
     }
 }

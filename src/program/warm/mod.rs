@@ -4,14 +4,16 @@
 //! to a cold run, and a program that keeps needing those is not started warm again.
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::{BuildOptions, Hook, Runner, Source, Task, Warm};
+use parking_lot::Mutex;
+
+use super::{BuildOptions, Runner, Source, Task, Warm};
 use crate::limits::MIB;
 use crate::sandbox::{Exit, Facts, Server};
 
-/// Linked into every C and C++ program, where it sleeps unless the program is started as a server.
-pub(crate) const HOOK: Hook = Hook { text: include_str!("server.c"), flags: &[] };
+/// Linked into every C and C++ program, where it sleeps unless the program is started as a server. It is compiled as
+/// the program's language, so it must be valid as both.
+pub(super) const NATIVE_SERVER: &str = include_str!("server.c");
 const PYTHON_SERVER: &str = include_str!("server.py");
 const JAVA_SERVER: &str = include_str!("AssizeServer.java");
 
@@ -47,20 +49,16 @@ impl Pool {
     fn attempt(&self, runner: &Runner, task: Task<'_>) -> Option<Facts> {
         let Task { caps, args, stdin, .. } = task;
         let waiting = {
-            let mut idle = self.idle();
+            let mut idle = self.idle.lock();
             idle.iter().rposition(|(count, _)| *count == args.len()).map(|at| idle.remove(at).1)
         };
         let mut server = waiting.or_else(|| start(runner, task))?;
         let facts = server.run(args, &stdin.bytes().ok()?, caps.cpu / TIME_SHARE).ok()?;
-        self.idle().push((args.len(), server));
+        self.idle.lock().push((args.len(), server));
         let is_modest = facts.cpu <= caps.cpu / TIME_SHARE
             && facts.memory <= caps.memory / MEMORY_SHARE
             && facts.stdout.size() <= caps.output;
         (is_modest && matches!(facts.exit, Exit::Code(_))).then_some(facts)
-    }
-
-    fn idle(&self) -> MutexGuard<'_, Vec<(usize, Server)>> {
-        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -47,25 +47,25 @@ const METADATA: &[c_long] = &[SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat
 #[rustfmt::skip]
 mod legacy {
     use libc::*;
-    pub const HARMLESS: &[c_long] = &[
+    pub(super) const HARMLESS: &[c_long] = &[
         SYS_creat, SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_getdents, SYS_mkdir, SYS_rmdir, SYS_unlink,
         SYS_rename, SYS_renameat, SYS_link, SYS_symlink, SYS_dup2, SYS_pipe, SYS_poll, SYS_select, SYS_epoll_create,
         SYS_epoll_wait, SYS_eventfd, SYS_sendfile, SYS_fadvise64, SYS_pause, SYS_alarm, SYS_time, SYS_getpgrp,
         SYS_getrlimit, SYS_setrlimit, SYS_arch_prctl,
     ];
-    pub const METADATA: &[c_long] = &[SYS_chmod, SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat];
-    pub const FORKS: &[c_long] = &[SYS_fork, SYS_vfork];
-    pub const OPEN: Option<c_long> = Some(SYS_open);
+    pub(super) const METADATA: &[c_long] = &[SYS_chmod, SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat];
+    pub(super) const FORKS: &[c_long] = &[SYS_fork, SYS_vfork];
+    pub(super) const OPEN: Option<c_long> = Some(SYS_open);
 }
 
 #[cfg(target_arch = "aarch64")]
 mod legacy {
     use libc::c_long;
     /// `renameat`, `sendfile`, `getrlimit` and `setrlimit`, which libc does not name on every target.
-    pub const HARMLESS: &[c_long] = &[38, 71, 163, 164];
-    pub const METADATA: &[c_long] = &[];
-    pub const FORKS: &[c_long] = &[];
-    pub const OPEN: Option<c_long> = None;
+    pub(super) const HARMLESS: &[c_long] = &[38, 71, 163, 164];
+    pub(super) const METADATA: &[c_long] = &[];
+    pub(super) const FORKS: &[c_long] = &[];
+    pub(super) const OPEN: Option<c_long> = None;
 }
 
 /// `fcntl` commands that signal another process, stall one, or pin memory: `F_SETOWN`, `F_SETOWN_EX`,

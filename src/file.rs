@@ -1,0 +1,49 @@
+//! Reading a user's file as text, and saying what is wrong with one.
+
+use std::fmt;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use crate::limits::show_size;
+use crate::text;
+
+/// A file that cannot be read or written, or that holds a mistake. It is shown as `file:line:column: message`.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub struct FileError {
+    pub(crate) path: PathBuf,
+    /// Line and column, both from 1.
+    pub(crate) place: Option<(usize, usize)>,
+    pub(crate) message: String,
+}
+
+impl FileError {
+    /// A mistake in the file as a whole.
+    pub(crate) fn new(path: &Path, message: impl fmt::Display) -> Self {
+        Self { path: path.to_owned(), place: None, message: message.to_string() }
+    }
+}
+
+impl fmt::Display for FileError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", text::escape_line(self.path.as_os_str().as_encoded_bytes()))?;
+        if let Some((line, column)) = self.place {
+            write!(f, ":{line}:{column}")?;
+        }
+        write!(f, ": {}", text::clip(&text::escape_line(&self.message), 400))
+    }
+}
+
+/// A regular file of at most `largest` bytes as text, however it was saved.
+pub(crate) fn read_text(path: &Path, largest: u64) -> Result<String, FileError> {
+    let unreadable = |error| FileError::new(path, error);
+    if !path.metadata().map_err(unreadable)?.is_file() {
+        return Err(FileError::new(path, "expected a file"));
+    }
+    let mut bytes = Vec::new();
+    File::open(path).and_then(|file| file.take(largest + 1).read_to_end(&mut bytes)).map_err(unreadable)?;
+    if bytes.len() as u64 > largest {
+        return Err(FileError::new(path, format!("larger than the limit of {}", show_size(largest))));
+    }
+    Ok(text::decode(&bytes))
+}
