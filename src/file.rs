@@ -1,4 +1,4 @@
-//! Reading a user's file as text, and saying what is wrong with one.
+//! Looking at a user's files, and saying what is wrong with one.
 
 use std::fmt;
 use std::fs::File;
@@ -46,4 +46,9 @@ pub(crate) fn read_text(path: &Path, largest: u64) -> Result<String, FileError> 
         return Err(FileError::new(path, format!("larger than the limit of {}", show_size(largest))));
     }
     Ok(text::decode(&bytes))
+}
+
+/// Whether a tool filled this folder: a virtual environment, or the output of CMake or Cargo.
+pub(crate) fn is_tools_folder(path: &Path) -> bool {
+    ["pyvenv.cfg", "CMakeCache.txt", "CACHEDIR.TAG"].iter().any(|mark| path.join(mark).exists())
 }

@@ -127,7 +127,10 @@ impl<'a> Sitting<'a> {
             (Protocol::Kattis, KATTIS_ACCEPTS) => true,
             (Protocol::Kattis, KATTIS_REJECTS) => false,
             (Protocol::Kattis, _) => {
-                return Err(self.checker.fault(format!("ended with exit code {code}, not 42 or 43"), facts));
+                let cause = format!(
+                    "ended with exit code {code}, not 42 or 43 (if it speaks testlib, say so with --checker-protocol)"
+                );
+                return Err(self.checker.fault(cause, facts));
             }
             (Protocol::Testlib, 0) => !facts.stderr.starts_with(b"partially correct"),
             (Protocol::Testlib, TESTLIB_POINTS) => {

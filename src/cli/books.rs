@@ -5,8 +5,8 @@ use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::flags::{JobFlags, save};
-use super::{Console, Failure, Outcome};
+use super::flags::JobFlags;
+use super::{Console, Failure, Outcome, destination};
 use crate::judge::{JudgeReport, SubmissionResult};
 use crate::report::summary::reason;
 use crate::report::{csv, gradebook, html, judge, markdown};
@@ -16,10 +16,10 @@ use crate::verdict::Verdict;
 #[derive(clap::Args)]
 pub(super) struct BookFlags {
     /// Write the gradebook for a spreadsheet
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = destination::CSV.parser())]
     csv: Option<PathBuf>,
     /// Write the results as one web page
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = destination::HTML.parser())]
     html: Option<PathBuf>,
 }
 
@@ -37,10 +37,10 @@ impl BookFlags {
         console.end_progress();
         // Files come first: a reader that closes the pipe early must not cost the gradebook.
         if let Some(path) = &self.csv {
-            save(path, csv::render(report)?)?;
+            destination::save(path, csv::render(report)?)?;
         }
         if let Some(path) = &self.html {
-            save(path, html::render(report)?)?;
+            destination::save(path, html::render(report)?)?;
         }
         // A shard's summary would only repeat a part of the merged one.
         if report.shard.is_none() {

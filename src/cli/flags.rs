@@ -1,12 +1,11 @@
 //! The groups of flags that several commands share.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::Serialize;
 
-use super::{Console, Failure, signals};
-use crate::atomic;
+use super::{Console, Failure, destination, signals};
 use crate::check::{Compare, Protocol};
 use crate::limits::{Rules, parse_duration, parse_size, parse_tolerance};
 use crate::problem::Settings;
@@ -28,7 +27,7 @@ pub(super) struct JobFlags {
     #[arg(long)]
     pub(super) json: bool,
     /// Write a JUnit XML report
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = destination::JUNIT.parser())]
     pub(super) junit: Option<PathBuf>,
 }
 
@@ -54,19 +53,13 @@ impl JobFlags {
     ) -> Result<(), Failure> {
         console.end_progress();
         if let Some(path) = &self.junit {
-            save(path, junit::render(suites())?)?;
+            destination::save(path, junit::render(suites())?)?;
         }
         if self.json {
             console.json(report)?;
         }
         Ok(())
     }
-}
-
-/// Writes a report to the file that a flag names.
-pub(super) fn save(path: &Path, content: impl AsRef<[u8]>) -> Result<(), Failure> {
-    atomic::write(path, content.as_ref())
-        .map_err(|error| Failure::new(format!("cannot write {}: {error}", path.display())))
 }
 
 // The flag of the commands that name submissions.
@@ -146,10 +139,10 @@ impl RunFlags {
 #[command(next_help_heading = "Making inputs")]
 pub(super) struct ToolFlags {
     /// A program that prints an input for the seed in its first argument; may be repeated
-    #[arg(long = "gen", value_name = "FILE")]
+    #[arg(long = "gen", alias = "generator", value_name = "FILE")]
     generators: Vec<PathBuf>,
     /// A program whose answers are right
-    #[arg(long = "ref", value_name = "FILE")]
+    #[arg(long = "ref", aliases = ["reference", "brute"], value_name = "FILE")]
     reference: Option<PathBuf>,
     /// A program that exits 0 or 42 if the input on its stdin is valid
     #[arg(long, value_name = "FILE")]

@@ -9,7 +9,7 @@ use super::{Console, Failure, Outcome};
 use crate::fingerprint::Fingerprint;
 use crate::grade::{Class, GradeError, Graded, Journal, Search, grade};
 use crate::problem::Problem;
-use crate::program::xdg;
+use crate::program::{Fault, xdg};
 use crate::sandbox::Isolation;
 use crate::shard::Shard;
 use crate::text::count;
@@ -70,6 +70,10 @@ pub(super) fn run(args: Args, console: &Console) -> Result<Outcome, Failure> {
     let graded = grade(&judge, &class, args.shard, &journal, &|event| console.progress(event));
     let Graded { report, recalled } = graded.map_err(|error| match error {
         GradeError::Journal(_) => Failure::from(error).hint("once there is room, the same command goes on from here"),
+        GradeError::Judge(Fault::Interrupted) => {
+            console.note("finished runs are in the journal: the same command goes on from here");
+            error.into()
+        }
         GradeError::Judge(_) => error.into(),
     })?;
     if recalled > 0 {

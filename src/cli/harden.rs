@@ -12,6 +12,8 @@ use crate::random::fresh_seed;
 use crate::report;
 use crate::text::count;
 
+const ERRORS_SHOWN: usize = 2;
+
 /// Find wrong programs that a problem's cases accept, and add cases that reject them
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -75,7 +77,11 @@ pub(super) fn run(args: Args, console: &Console) -> Result<Outcome, Failure> {
     console.end_progress();
     report.notes.iter().for_each(|note| console.note(note));
     console.print(report::harden::terminal(&report));
-    report.errors.iter().for_each(|error| console.error(error));
+    // One broken checker fails alike on many mutants.
+    report.errors.iter().take(ERRORS_SHOWN).for_each(|error| console.error(error));
+    if report.errors.len() > ERRORS_SHOWN {
+        console.error(format_args!("and {} more; --json lists all", report.errors.len() - ERRORS_SHOWN));
+    }
     if !report.complete {
         console.note("the time ran short, so another run may differ; --time gives it longer");
     }

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::flags::{self, JobFlags, LanguageFlag, RunFlags};
+use super::flags::{JobFlags, LanguageFlag, RunFlags};
 use super::target::{self, command_line};
-use super::{Console, Failure, Outcome, watch};
+use super::{Console, Failure, Outcome, destination, watch};
 use crate::judge::{Coverage, Judge, SubmissionResult};
 use crate::program::Source;
 use crate::report;
@@ -29,7 +29,7 @@ pub(super) struct Args {
     #[arg(long, conflicts_with_all = ["json", "junit", "html"])]
     watch: bool,
     /// Write a report as one HTML page
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = destination::HTML.parser())]
     html: Option<PathBuf>,
     #[command(flatten)]
     language: LanguageFlag,
@@ -47,7 +47,7 @@ pub(super) fn run(args: Args, console: &Console) -> Result<Outcome, Failure> {
     let judge = target::judge(problem, console)?;
     let coverage = if args.all { Coverage::All } else { Coverage::UntilFailure };
     if args.watch {
-        return watch::run(&judge, &sources, coverage, console);
+        return watch::run(judge, &sources, coverage, console);
     }
 
     let mut results = Vec::new();
@@ -60,12 +60,12 @@ pub(super) fn run(args: Args, console: &Console) -> Result<Outcome, Failure> {
         results.push(result);
     }
     if results.len() > 1 {
-        console.print(format!("\n{}", report::judge::overview(&results, console.columns())));
+        console.print(format!("\n{}", report::overview::render(&results, console.columns())));
     }
     let outcome = results.iter().map(outcome).max().unwrap_or(Outcome::Fine);
     let report = judge.report(results);
     if let Some(path) = &args.html {
-        flags::save(path, report::html::render(&report)?)?;
+        destination::save(path, report::html::render(&report)?)?;
     }
     args.job.finish(console, &report, || report::judge::suites(&report))?;
     Ok(outcome)

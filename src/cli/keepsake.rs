@@ -2,9 +2,8 @@
 
 use std::path::Path;
 
-use super::flags;
 use super::target::command_line;
-use super::{Console, Failure};
+use super::{Console, Failure, destination};
 use crate::check::{Check, Compare};
 use crate::fingerprint::Fingerprint;
 use crate::limits::{KIB, Limits};
@@ -23,8 +22,8 @@ pub(super) fn save(
     let [input, answer] = &failure.exact;
     let stem = folder.join(format!("found-{}", &Fingerprint::default().with(input).with(answer).hex()[..8]));
     let input_path = stem.with_extension("in");
-    flags::save(&stem.with_extension("ans"), answer)?;
-    flags::save(&input_path, input)?;
+    destination::save(&stem.with_extension("ans"), answer)?;
+    destination::save(&input_path, input)?;
 
     let saved = input_path.canonicalize().ok();
     let is_own_case = Problem::load(spec, settings).is_ok_and(|problem| {

@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use clap::CommandFactory;
 use clap_mangen::Man;
 
-use super::flags::save;
-use super::{Cli, Console, Failure, Outcome};
+use super::{Cli, Console, Failure, Outcome, destination};
 
 /// Print the manual page
 #[derive(clap::Args)]
@@ -29,7 +28,7 @@ pub(super) fn run(args: Args, console: &Console) -> Result<Outcome, Failure> {
     };
     for command in main.get_subcommands().chain([&main]) {
         let (name, roff) = page(command)?;
-        save(&folder.join(name), roff)?;
+        destination::save(&folder.join(name), roff)?;
     }
     Ok(Outcome::Fine)
 }

@@ -4,6 +4,7 @@
 
 mod books;
 mod console;
+mod destination;
 mod exit;
 mod flags;
 mod keepsake;

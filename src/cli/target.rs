@@ -9,8 +9,8 @@ use super::flags::{LanguageFlag, RunFlags, ToolFlags};
 use super::{Cli, Console, Failure};
 use crate::judge::Judge;
 use crate::problem::{Problem, Settings};
-use crate::program::Source;
-use crate::text::shell_word;
+use crate::program::{Source, is_source};
+use crate::text::{shell_word, suggest};
 
 /// Loads the problem, and makes sure that each submission is there before any work is done.
 pub(super) fn load(
@@ -20,17 +20,36 @@ pub(super) fn load(
     language: Option<&str>,
     settings: &Settings,
 ) -> Result<(Problem, Vec<Source>), Failure> {
-    let problem =
-        Problem::load(spec, settings).map_err(|error| match submissions.last().and_then(|last| last.to_str()) {
-            Some(last) if Path::new(spec).is_file() && Problem::load(last, settings).is_ok() => Failure::from(error)
-                .hint(format!("the problem comes first: {}", command_line(command, [last, spec], true))),
-            _ => error.into(),
-        })?;
+    let problem = Problem::load(spec, settings).map_err(|error| {
+        let typed: Vec<&str> = [spec].into_iter().chain(submissions.iter().filter_map(|path| path.to_str())).collect();
+        let meant = match typed.split_last() {
+            Some((last, rest @ [_, ..])) if Path::new(spec).is_file() && Problem::load(last, settings).is_ok() => {
+                [&[*last], rest].concat()
+            }
+            _ if Path::new(spec).is_file() && is_source(Path::new(spec)) => [&["."], &typed[..]].concat(),
+            _ => return error.into(),
+        };
+        Failure::from(error).hint(format!("the problem comes first: {}", command_line(command, meant, true)))
+    })?;
     for path in submissions {
-        path.metadata().map_err(|error| Failure::new(format!("cannot read {}: {error}", path.display())))?;
+        path.metadata().map_err(|error| {
+            let failure = Failure::new(format!("cannot read {}: {error}", path.display()));
+            namesake(path)
+                .into_iter()
+                .fold(failure, |failure, meant| failure.hint(format!("did you mean {}?", meant.display())))
+        })?;
     }
     let source = |path| Source { language: language.map(Into::into), ..Source::new(path) };
     Ok((problem, submissions.iter().map(source).collect()))
+}
+
+/// The source file beside `path` that it is most likely a slip for.
+fn namesake(path: &Path) -> Option<PathBuf> {
+    let beside = Path::new(".").join(path.parent()?).read_dir().ok()?.flatten();
+    let mut names: Vec<String> = beside.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+    names.retain(|name| is_source(Path::new(name)));
+    names.sort();
+    suggest(path.file_name()?.to_str()?, names.iter().map(String::as_str)).map(|name| path.with_file_name(name))
 }
 
 /// A judge for `problem`, after passing on what was noticed about it and about confinement.

@@ -1,10 +1,10 @@
 //! `assize verify`: checks whole problems.
 
 use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::flags::{self, JobFlags, RunFlags};
-use super::{Console, Failure, Outcome};
+use super::flags::{JobFlags, RunFlags};
+use super::{Console, Failure, Outcome, destination};
 use crate::problem::Problem;
 use crate::report::verify::VerifyReport;
 use crate::verify::{Options, Status, Verification, verify};
@@ -29,7 +29,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Write the submissions' results as one HTML page
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = destination::HTML.parser())]
     html: Option<PathBuf>,
     #[command(flatten)]
     job: JobFlags,
@@ -48,6 +48,9 @@ pub(super) fn run(args: Args, console: &Console) -> Result<Outcome, Failure> {
     let mut specs = if args.problems.is_empty() { Problem::local()? } else { args.problems.clone() };
     let use_built_in = specs.is_empty();
     if use_built_in {
+        if Problem::is_declared_in(Path::new(".")) {
+            console.note("these are the built-in problems; `assize verify .` checks the one in this folder");
+        }
         specs.extend(Problem::built_in_names().into_iter().map(PathBuf::from));
     }
 
@@ -68,7 +71,7 @@ pub(super) fn run(args: Args, console: &Console) -> Result<Outcome, Failure> {
 
     let report = VerifyReport::new(problems);
     if let Some(path) = &args.html {
-        flags::save(path, report::html::render(&report::verify::as_judged(&report))?)?;
+        destination::save(path, report::html::render(&report::verify::as_judged(&report))?)?;
     }
     args.job.finish(console, &report, || report::verify::suites(&report))?;
     Ok(match report.status {

@@ -4,11 +4,13 @@
 //! exactly, and works on the Windows drives of WSL, where notifications do not.
 
 use std::io::{self, IsTerminal};
-use std::thread::sleep;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread::{self, sleep};
 use std::time::Duration;
 
 use super::{Console, Failure, Outcome};
-use crate::interrupt::interrupted;
+use crate::fingerprint::Fingerprint;
+use crate::interrupt::{interrupted, set_outdated};
 use crate::judge::{Coverage, Judge, SubmissionResult};
 use crate::program::{BuildError, Fault, Source};
 use crate::report::{self, summary};
@@ -27,7 +29,7 @@ struct Watched {
 
 /// Ends only at Ctrl-C.
 pub(super) fn run(
-    judge: &Judge,
+    mut judge: Judge,
     sources: &[Source],
     coverage: Coverage,
     console: &Console,
@@ -49,8 +51,14 @@ pub(super) fn run(
                 console.write(CLEAR_SCREEN);
             }
             changed = true;
-            let result = judge_again(judge, source, state.failing, coverage, console);
+            let result = until_saved(source, || judge_again(&judge, source, state.failing, coverage, console));
             console.end_progress();
+            let Some(result) = result else {
+                // A judge remembers that one of the problem's programs was stopped.
+                judge = Judge::new(judge.problem().clone(), &|_| {})?;
+                (state.build, changed) = (None, false);
+                continue;
+            };
             match result {
                 Ok(result) => {
                     let number = |name: &str| judge.problem().cases.iter().position(|case| case.name == name);
@@ -68,6 +76,25 @@ pub(super) fn run(
         sleep(PAUSE);
     }
     Ok(Outcome::Fine)
+}
+
+/// What `work` gives, or `None` if it was stopped because the source changed meanwhile.
+fn until_saved<T>(source: &Source, work: impl FnOnce() -> T) -> Option<T> {
+    let print = || Fingerprint::default().with_files(&source.path).ok().map(Fingerprint::hex);
+    let (before, (working, done)) = (print(), mpsc::channel::<()>());
+    let result = thread::scope(|scope| {
+        scope.spawn(move || {
+            while done.recv_timeout(PAUSE) == Err(RecvTimeoutError::Timeout) {
+                set_outdated(print() != before);
+                if interrupted() {
+                    return;
+                }
+            }
+        });
+        let _until_it_ends = working;
+        work()
+    });
+    (!set_outdated(false)).then_some(result)
 }
 
 /// If the case that failed last still fails, that is all there is to say.

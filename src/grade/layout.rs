@@ -5,6 +5,7 @@
 use std::path::PathBuf;
 
 use super::entry::{Entry, Kind};
+use crate::file::is_tools_folder;
 use crate::program::Languages;
 
 /// So many programs side by side are not one student's drafts.
@@ -123,5 +124,5 @@ impl Shape {
 }
 
 fn is_part(entry: &Entry) -> bool {
-    entry.kind == Kind::Folder && PARTS.contains(&entry.label().as_str())
+    entry.kind == Kind::Folder && (PARTS.contains(&entry.label().as_str()) || is_tools_folder(&entry.path))
 }

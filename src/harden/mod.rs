@@ -41,6 +41,10 @@ const JUDGING: f64 = 0.65;
 /// The share of the time left after searching that goes to choosing cases.
 const CHOOSING: f64 = 0.5;
 
+/// Only the setter knows which subtasks' constraints an input meets.
+const UNSCORED: &str = "the new cases change nobody's score until you move each into the subtasks that it fits, as in \
+    secret/GROUP/found/";
+
 /// What [`harden`] tries, and for how long.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -92,7 +96,7 @@ pub fn harden(judge: &Judge, options: &HardenOptions, progress: Progress<'_>) ->
         let cause = format!("has no accepted solution to mutate: put one in submissions/accepted/, or pass --ref{why}");
         return Err(Fault::of(&problem.name, cause).into());
     }
-    let mut waiting = pool::contenders(&originals, options);
+    let mut waiting = pool::contenders(problem, &originals, options);
     let all = waiting.len();
 
     let (mut sieve, mut chase) = (Sieve::new(judge), Chase::new(judge, &stress, options.inputs));
@@ -118,6 +122,9 @@ pub fn harden(judge: &Judge, options: &HardenOptions, progress: Progress<'_>) ->
     report.needed = cases.len();
     if options.write {
         report.added = mend::store(problem, &cases)?;
+        if problem.scoring.has_subtasks() && !cases.is_empty() {
+            report.notes.push(UNSCORED.into());
+        }
     }
     report.untried = waiting.len();
     report.complete &= chase.is_finished() && !chase.is_cut_short && !choosing.is_over();

@@ -40,7 +40,7 @@ pub(super) struct Original {
     slowest: f64,
 }
 
-/// A mutant or a real submission, not yet built.
+/// A mutant, or a real submission or example, not yet built.
 pub(super) enum Contender<'a> {
     Mutant(&'a Original, Slip),
     Real(&'a Source),
@@ -171,9 +171,15 @@ fn dialect(source: &Source) -> Option<Dialect> {
     Dialect::of(source.path.extension()?.to_str()?).filter(|_| source.path.is_file())
 }
 
-/// In the order in which to try them: real submissions, then the mutants that are likeliest to survive
-/// for their cost. Equals are shuffled, so that a short run looks at all parts of all solutions.
-pub(super) fn contenders<'a>(originals: &'a [Original], options: &'a HardenOptions) -> VecDeque<Contender<'a>> {
+/// In the order in which to try them: real submissions, the problem's wrong examples, then the mutants that are
+/// likeliest to survive for their cost.
+///
+/// Equals are shuffled, so that a short run looks at all parts of all solutions.
+pub(super) fn contenders<'a>(
+    problem: &'a Problem,
+    originals: &'a [Original],
+    options: &'a HardenOptions,
+) -> VecDeque<Contender<'a>> {
     let mut mutants = Vec::new();
     for original in originals {
         for slip in mutate::slips(&original.text, original.dialect) {
@@ -184,5 +190,7 @@ pub(super) fn contenders<'a>(originals: &'a [Original], options: &'a HardenOptio
     Random::for_labels(options.seed, &["mutants"]).shuffle(&mut mutants);
     mutants.sort_by_key(|(rank, _)| *rank);
     mutants.truncate(options.mutants.unwrap_or(usize::MAX));
-    options.against.iter().map(Contender::Real).chain(mutants.into_iter().map(|(_, mutant)| mutant)).collect()
+    let wrong = problem.examples.iter().filter(|example| example.must_be_wrong() && options.mutants != Some(0));
+    let real = options.against.iter().chain(wrong.map(|example| &example.source));
+    real.map(Contender::Real).chain(mutants.into_iter().map(|(_, mutant)| mutant)).collect()
 }

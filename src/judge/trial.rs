@@ -9,7 +9,7 @@ use crate::data::Data;
 use crate::limits::millis;
 use crate::problem::{Case, ReadyCheck};
 use crate::program::{Crash, Fault, Run, Runner, Task, place, stderr_tail};
-use crate::sandbox::{self, Caps, Dialogue, Exit, Facts};
+use crate::sandbox::{self, Cap, Caps, Dialogue, Exit, Facts};
 use crate::text::{escape_line, excerpt};
 use crate::verdict::Verdict;
 
@@ -145,6 +145,9 @@ impl Bench<'_> {
         let ((opinion, dialogue), repeated) = self.settle(attempt, |(_, talk)| (&talk.guest, Some(&talk.host)))?;
         let mut trial = self.ruled(&dialogue.guest, repeated);
         let ran_properly = trial.result.verdict.is_accepted();
+        if let Some(message) = trial.result.message.as_mut().filter(|_| dialogue.guest.broke == Some(Cap::Wall)) {
+            *message += "; does it flush its output after each line?";
+        }
         match opinion {
             // Once the interactor has rejected, the submission may well crash on the end of its input.
             Ok(opinion) if ran_properly || (dialogue.host_ended_first && !opinion.accepted) => {

@@ -50,6 +50,21 @@ pub(super) fn find_programs(problem: &mut Problem) -> Result<(), FileError> {
     Ok(())
 }
 
+/// Says so if a package has a checker or an interactor under the name that would make it one in a plain folder.
+pub(super) fn mention_unused(problem: &mut Problem) -> Result<(), FileError> {
+    if problem.format == Format::Icpc && problem.check.programs().is_empty() {
+        let is_named =
+            |file: &Entry| ["checker", "interactor"].iter().any(|start| file.name.to_lowercase().starts_with(start));
+        for file in entries(&problem.root)?.into_iter().filter(|file| is_named(file) && file.is_source()) {
+            let name = file.name;
+            problem.notes.push(format!(
+                "{name} is not used: move it into output_validator/, or name it as `checker` in assize.toml"
+            ));
+        }
+    }
+    Ok(())
+}
+
 impl Problem {
     /// The program at this path in the problem's folder, such as one that the recipe names.
     pub(crate) fn own_program(&self, path: &str) -> Source {

@@ -25,6 +25,11 @@ impl Example {
         self.expectations.iter().any(|expected| expected.scope.is_none() && expected.permitted == [Accepted])
     }
 
+    /// Whether it should get WA on some case, be that any.
+    pub(crate) fn must_be_wrong(&self) -> bool {
+        self.expectations.iter().any(|expected| expected.scope.is_none() && expected.required == [WrongAnswer])
+    }
+
     pub(crate) fn must_time_out(&self) -> bool {
         self.expectations.iter().any(|expected| expected.required == [TimeLimit])
     }

@@ -14,9 +14,11 @@ use crate::check::Check;
 use crate::program::Source;
 use crate::toml_file::TomlFile;
 
-/// Whether a folder declares itself to be a problem.
-pub(super) fn is_marked(folder: &Path) -> bool {
-    [config::FILE, icpc::FILE].iter().any(|file| folder.join(file).exists())
+impl Problem {
+    /// Whether a folder declares itself to be a problem.
+    pub(crate) fn is_declared_in(folder: &Path) -> bool {
+        [config::FILE, icpc::FILE].iter().any(|file| folder.join(file).exists())
+    }
 }
 
 pub(super) fn folder(name: &str, root: &Path, origin: Origin, flags: &Settings) -> Result<Problem, LoadError> {
@@ -45,6 +47,7 @@ pub(super) fn folder(name: &str, root: &Path, origin: Origin, flags: &Settings) 
     if problem.generators.is_empty() {
         problem.generators = generators_of_recipe(&problem);
     }
+    convention::mention_unused(&mut problem)?;
     convention::supply_testlib(&mut problem);
     if problem.format == Format::TestcaseAc {
         testcase_ac::add_printed_cases(&mut problem);

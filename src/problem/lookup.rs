@@ -26,7 +26,7 @@ impl Problem {
         let mut empty = None;
         for place in places.iter().filter(|place| place.is_dir() || archive::is_zip(place)) {
             let mut problem = at(place, settings)?;
-            if load::is_marked(place) {
+            if Self::is_declared_in(place) {
                 return Ok(problem);
             }
             if at(place, &Settings::default())?.has_substance() {
@@ -119,6 +119,10 @@ fn suggest(path: &Path) -> Option<String> {
         known.extend(embedded::names().map(String::from));
         known.extend(PUZZLES.iter().flat_map(|puzzle| puzzle.aliases()).map(|alias| (*alias).to_owned()));
     }
-    let meant = text::suggest(&path.file_name()?.to_string_lossy(), known.iter().map(String::as_str))?;
+    let typed = path.file_name()?.to_string_lossy();
+    // Another number is another problem, however alike the rest is.
+    let number = |name: &str| name.replace(|c: char| !c.is_ascii_digit(), "");
+    known.retain(|name| number(&typed).is_empty() || strsim::damerau_levenshtein(&number(name), &number(&typed)) < 2);
+    let meant = text::suggest(&typed, known.iter().map(String::as_str))?;
     Some(path.with_file_name(meant).display().to_string())
 }

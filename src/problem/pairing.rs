@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::folder::{DEEPEST, MOST_ENTRIES, SUBMISSIONS, has_source_name, some_of};
-use super::{Case, Problem, load};
+use super::{Case, Problem};
 use crate::data::Data;
-use crate::file::FileError;
+use crate::file::{FileError, is_tools_folder};
 use crate::text;
 
 const INPUT_WORDS: [&str; 4] = ["in", "input", "inputs", "inp"];
@@ -80,12 +80,9 @@ fn walk(problem: &mut Problem) -> Result<BTreeMap<String, PathBuf>, FileError> {
         let is_litter = text::is_litter(file_name(&name));
         if !is_folder {
             files.extend((!is_litter).then_some((name, path)));
-        } else if is_litter
-            || name == SUBMISSIONS
-            || ["CACHEDIR.TAG", "pyvenv.cfg"].iter().any(|mark| path.join(mark).exists())
-        {
+        } else if is_litter || name == SUBMISSIONS || is_tools_folder(&path) {
             walk.skip_current_dir();
-        } else if load::is_marked(&path) {
+        } else if Problem::is_declared_in(&path) {
             others.push(name);
             walk.skip_current_dir();
         } else if depth > DEEPEST {

@@ -127,6 +127,17 @@ impl Scoring {
         scores
     }
 
+    /// Whether points are given by groups of the secret cases.
+    pub(crate) fn has_subtasks(&self) -> bool {
+        self.scored && self.root.groups().flat_map(Group::groups).any(|group| !group.ignored)
+    }
+
+    /// The groups of secret cases that change nobody's score, since the problem's rules leave them out.
+    pub(crate) fn pointless(&self) -> Vec<&str> {
+        let groups = self.root.groups().filter(|top| !top.ignored).flat_map(Group::groups);
+        groups.filter(|group| group.ignored).map(|group| group.name.as_str()).collect()
+    }
+
     /// Why the checker's points for case number `case` are a judge error, if they are.
     pub(crate) fn fault(&self, case: usize, mark: Mark) -> Option<String> {
         let group = self.root.holder(case).filter(|group| self.scored && !group.ignored)?;

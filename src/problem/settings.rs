@@ -113,7 +113,10 @@ impl Settings {
 /// The program at `path`, named without the problem's folder if it is in there.
 fn program(problem: &Problem, path: &Path) -> Result<Source, FileError> {
     if !path.exists() {
-        return Err(FileError::new(path, "there is no such file"));
+        let text = path.to_string_lossy();
+        let file = text.split(' ').skip(1).find(|word| Path::new(word).is_file());
+        let hint = file.map(|file| format!("; give only `{file}`, which assize builds and runs itself"));
+        return Err(FileError::new(path, format!("there is no such file{}", hint.unwrap_or_default())));
     }
     Ok(Source::new(path).named(path.strip_prefix(&problem.root).unwrap_or(path).to_string_lossy()))
 }

@@ -184,6 +184,7 @@ impl ReadyValidator {
             tail => tail,
         };
         let separator = if said.is_empty() { "" } else { ":\n" };
-        Ok(Some(format!("{} refuses it with {}{separator}{said}", tool.title, facts.exit)))
+        let rule = if facts.exit == Exit::Code(0) { " (in a package, only 42 means valid)" } else { "" };
+        Ok(Some(format!("{} refuses it with {}{rule}{separator}{said}", tool.title, facts.exit)))
     }
 }

@@ -191,12 +191,16 @@ impl Workshop {
     }
 }
 
+/// Leads with what to do, for the mistakes that a compiler's own words do not explain.
 fn with_advice(message: String) -> String {
-    let lacks_testlib = ["testlib.h: No such file", "'testlib.h' file not found"].iter().any(|s| message.contains(s));
-    match places::headers().filter(|_| lacks_testlib) {
-        Some(folder) => {
+    let has = |words: &[&str]| words.iter().any(|words| message.contains(words));
+    match places::headers() {
+        Some(folder) if has(&["testlib.h: No such file", "'testlib.h' file not found"]) => {
             format!("testlib.h is missing: put a copy beside the program, or in {}\n{message}", folder.display())
         }
-        None => message,
+        _ if has(&["scanf_s'"]) => {
+            format!("scanf_s belongs to Visual C++, and judges refuse it too: use scanf\n{message}")
+        }
+        _ => message,
     }
 }

@@ -13,9 +13,6 @@ const FOLD_ABOVE: usize = 100;
 /// Folding fewer neighbours than this hides more than it saves.
 const SHORTEST_FOLD: usize = 4;
 const REMARK_COLUMNS: usize = 60;
-/// Columns for a case's name and the start of its message, and for the name alone.
-const FAIR_REASON: usize = 40;
-const LEAST_REASON: usize = 16;
 
 /// All about one submission, ending in a line that states its verdict.
 pub(crate) fn submission(result: &SubmissionResult) -> String {
@@ -104,32 +101,6 @@ fn last_line(result: &SubmissionResult) -> String {
     format!("{} {words}{used}\n", style::verdict(result.verdict))
 }
 
-/// One line for each submission, cut to `columns` where the names allow it. Time and memory give way to the reason.
-pub(crate) fn overview(results: &[SubmissionResult], columns: usize) -> String {
-    let score = if results.iter().any(|result| result.score.is_some()) { ">score" } else { "" };
-    let table = |with_use: bool, room: usize| {
-        let [time_title, memory_title] = if with_use { [">time", ">memory"] } else { [""; 2] };
-        let mut table =
-            Table::new(&["submission", "language", "verdict", ">passed", score, time_title, memory_title, ""]);
-        for result in results {
-            table.row([
-                escape_line(&result.name),
-                escape_line(result.language.as_deref().unwrap_or_default()),
-                style::verdict(result.verdict),
-                format!("{}/{}", result.passed, result.total),
-                summary::score(result.score, result.max_score),
-                slowest_ms(result).filter(|_| with_use).map(time).unwrap_or_default(),
-                peak_kib(result).filter(|_| with_use).map(memory).unwrap_or_default(),
-                paint(FAINT, if room > 0 { clip(&escape_line(summary::reason(result)), room) } else { String::new() }),
-            ]);
-        }
-        table
-    };
-    let room = |with_use| columns.saturating_sub(table(with_use, 0).next_column());
-    let with_use = room(true) >= FAIR_REASON || results.iter().all(|result| result.verdict.is_accepted());
-    table(with_use, room(with_use).max(LEAST_REASON)).render(0)
-}
-
 /// A suite for each submission, with a test for each case that ran, or for the build if none did.
 pub(crate) fn suites(report: &JudgeReport) -> Vec<Suite> {
     let suite = |result: &SubmissionResult| {
@@ -213,15 +184,5 @@ WA a.py: wrong answer on c1, passed 1 of 3 cases
   WA  c151 … c299  299 ms  2 MiB  the most of 149 cases
 ";
         assert_eq!(text, expected);
-    }
-
-    #[test]
-    fn the_overview_fits_the_terminal() {
-        let lines = |columns| strip_str(&overview(&[result(&["WA"])], columns)).to_string();
-        assert!(lines(100).ends_with("0/1  0 ms   2 MiB  c0: expected 1, found \\x1b[2J\n"), "{}", lines(100));
-        assert_eq!(
-            lines(60),
-            "submission  language  verdict  passed\na.py        python    WA          0/1  c0: expected 1, foun…\n"
-        );
     }
 }

@@ -20,7 +20,7 @@ pub(crate) fn render(report: &JudgeReport) -> String {
     if !hardest.is_empty() {
         let cases: Vec<_> =
             hardest.iter().map(|(_, case)| format!("{} ({})", literal(case.name), case.rejected)).collect();
-        text += &format!("Cases that reject the most: {}\n\n", cases.join(", "));
+        text += &format!("Cases that reject the most (and how many): {}\n\n", cases.join(", "));
     }
     text += "| Submission | Verdict | Passed | Score | Reason |\n|---|---|--:|--:|---|\n";
     for (place, row) in grid.rows.iter().enumerate() {

@@ -11,6 +11,7 @@ pub(crate) mod json;
 pub(crate) mod judge;
 pub(crate) mod junit;
 pub(crate) mod markdown;
+pub(crate) mod overview;
 pub(crate) mod stress;
 pub(crate) mod style;
 pub(crate) mod summary;

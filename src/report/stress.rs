@@ -68,7 +68,9 @@ fn exhibits(failure: &Counterexample) -> [(String, String); 6] {
     let shown = |text: &str| if text.is_empty() { "(nothing)".to_owned() } else { excerpt(text, LINES, COLUMNS) };
     let is_long = |text: &str| text.lines().count() > SHORT_OUTPUT || text.lines().any(|line| line.len() > COLUMNS);
     let as_diff = !failure.diff.is_empty() && (is_long(&failure.expected) || is_long(&failure.actual));
-    let printed_matters = failure.verdict == Verdict::WrongAnswer || !failure.actual.is_empty();
+    // What is said to an interactor is not kept, and such a problem expects no output.
+    let printed_matters =
+        !failure.actual.is_empty() || (failure.verdict == Verdict::WrongAnswer && !failure.expected.is_empty());
     let only_if = |wanted: bool, text: String| if wanted { text } else { String::new() };
     [
         (input_title(failure), shown(&failure.input)),

@@ -24,7 +24,8 @@ pub(crate) fn is_litter(name: &str) -> bool {
         || name.starts_with("~$")
         || (name.starts_with('#') && name.ends_with('#'))
         || ["~", ".bak", ".swp", ".orig", ":zone.identifier"].iter().any(|end| name.ends_with(end))
-        || ["__macosx", "__pycache__", "thumbs.db", "desktop.ini", "node_modules"].contains(&name.as_str())
+        || ["__macosx", "thumbs.db", "desktop.ini"].contains(&name.as_str())
+        || ["__pycache__", "site-packages", "node_modules", "cmakefiles"].contains(&name.as_str())
 }
 
 /// The one of `known` that `typed` is most likely a slip for.
@@ -32,9 +33,14 @@ pub(crate) fn suggest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>)
     /// Jaro similarity above which clap, too, suggests a name.
     const CLOSE: f64 = 0.7;
     let typed = typed.to_lowercase();
+    let likeness = |name: &str| {
+        // A whole word of a name, as `score` is of `max_score`, is close however far in it starts.
+        let is_word = typed.len() > 2 && name.split(['_', '-', '.']).any(|word| word == typed);
+        strsim::jaro(&typed, name).max(if is_word { 0.8 + 0.2 * typed.len() as f64 / name.len() as f64 } else { 0.0 })
+    };
     known
         .into_iter()
-        .map(|name| (strsim::jaro(&typed, &name.to_lowercase()), name))
+        .map(|name| (likeness(&name.to_lowercase()), name))
         .filter(|(likeness, _)| *likeness > CLOSE)
         .min_by(|a, b| b.0.total_cmp(&a.0))
         .map(|(_, name)| name)
@@ -63,6 +69,7 @@ mod tests {
     #[test]
     fn only_close_names_are_suggested() {
         assert_eq!(suggest("time_limt", ["memory_limit", "time_limit"]), Some("time_limit"));
+        assert_eq!(suggest("score", ["scoring", "score_aggregation", "max_score"]), Some("max_score"));
         assert_eq!(suggest("zzz", ["memory_limit", "time_limit"]), None);
     }
 }

@@ -37,3 +37,40 @@ fn a_full_stdout_is_an_error() {
     let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
     Ran::of(Desk::new().command(&["man"]).stdout(full)).exits(2).says("cannot write to stdout");
 }
+
+#[test]
+fn a_report_replaces_only_a_report() {
+    let desk = Desk::new();
+    desk.copy("tests/stored/1", ".").write("class.zip", "PK").write("old.csv", "mine");
+    for args in [
+        &["judge", "echo", "--html", "echo/copy.py", "echo/seed.py"][..],
+        &["grade", "echo", "class.zip", "--csv", "class.zip"],
+        &["merge", "--html", "grade-1.json", "grade-2.json"],
+        &["verify", "--junit", "echo/sample.in"],
+    ] {
+        desk.run(args).exits(2).says("the report would replace that file");
+    }
+    let merge = |flag, file| desk.run(&["merge", "grade-1.json", "grade-2.json", flag, file]);
+    merge("--csv", "grades.xlsx").exits(2).says("end it in .csv");
+    merge("--html", "class").exits(2).says("it is a folder");
+    merge("--csv", "old.csv").exits(0);
+    merge("--csv", "/dev/stdout").exits(0).says("name,language,");
+    for (flag, file) in [("--csv", "sheet"), ("--html", "page.htm"), ("--junit", "new/results")].repeat(2) {
+        merge(flag, file).exits(0);
+    }
+}
+
+#[test]
+fn beginners_slips_get_the_command_that_was_meant() {
+    let desk = Desk::new();
+    desk.write("14927.py", "").write("gen.py", "");
+    for (args, hint) in [
+        (&["stress", "14927.py", "--brute", "gen.py"][..], "assize stress . 14927.py --ref gen.py"),
+        (&["judge", "14927", "14927.py"], "did you mean `boj-14927`?"),
+        (&["judge", "boj-1000", "14927.py"], "a name from `assize list`"),
+        (&["judge", "boj-14927", "14927"], "did you mean 14927.py?"),
+        (&["stress", ".", "14927.py", "--gen", "python3 gen.py"], "give only `gen.py`"),
+    ] {
+        desk.run(args).exits(2).says(hint);
+    }
+}

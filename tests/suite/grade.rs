@@ -182,3 +182,31 @@ fn mistaken_arguments_are_explained() {
     desk.run(&["grade", "double", "class", "--journal", "double/1.in"]).exits(2).says("not a grading journal");
     desk.run(&["grade", "double", "class", "--jornal", "j"]).exits(2).says("'--journal'");
 }
+
+#[test]
+fn what_tools_put_in_a_students_folder_is_never_run() {
+    need!("python3");
+    let (desk, tool) = (desk_with(1), "print('Usage:')\n");
+    desk.write("class/amy/hw.py", RIGHT).write("class/amy/env/pyvenv.cfg", "").write("class/amy/env/bin/main.py", tool);
+    desk.write("class/bob/hw.py", RIGHT)
+        .write("class/bob/pyvenv.cfg", "")
+        .write("class/bob/lib/site-packages/pip/__main__.py", tool);
+    desk.write("class/cat/main.py", RIGHT).write("class/cat/vendored/__main__.py", tool);
+    desk.write("class/dan/hw.py", RIGHT)
+        .write("class/dan/debug/CMakeCache.txt", "")
+        .write("class/dan/debug/a.c", "")
+        .write("class/dan/debug/b.c", "");
+    let report = desk.run(&["grade", "double", "class", "--json"]).exits(0).json();
+    assert_eq!(rows(&report), ["amy", "bob", "cat", "dan"].map(|name| format!("{name} AC 100.0")));
+}
+
+#[test]
+fn a_stated_entry_is_the_highest_file_of_that_name_or_none() {
+    need!("python3");
+    let desk = desk_with(1);
+    desk.write("class/amy/p2.py", RIGHT).write("class/amy/old/p2.py", wrong_on(1));
+    desk.write("class/bob/p2.py3", RIGHT).write("class/bob/py.py", wrong_on(1));
+    desk.write("class/cat/p1.py", RIGHT).write("class/cat/main.py", RIGHT).write("class/dan/only.py", RIGHT);
+    let ran = desk.run(&["grade", "double", "class", "--json", "--depth", "1", "--entry", "p2.py"]).exits(0);
+    assert_eq!(rows(&ran.says("none is p2.py").json()), ["amy AC 100.0", "bob AC 100.0", "cat CE 0.0", "dan AC 100.0"]);
+}

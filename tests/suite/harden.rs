@@ -38,8 +38,8 @@ fn holes_are_true_and_the_written_cases_close_them_for_good() {
     desk.write("p/recipe.toml", "[[case]]\nname = '1'\ninput = '9 3'\n").write("p/found/01.ans", "mine");
     let report = harden(&desk, &["--json", "--write"]).exits(1).json();
     assert_eq!(changes(&report["holes"]), ["if False:", "pass"]);
-    assert_eq!(changes(&report["survivors"]), ["best = numbers[1]", "if number >= best:"]);
-    assert_eq!(json!([report["caught"], report["missed"], report["undecided"]]), json!([2, 2, 2]));
+    assert_eq!(changes(&report["survivors"]), ["best = 0", "best = numbers[1]", "if number >= best:"]);
+    assert_eq!(json!([report["caught"], report["missed"], report["undecided"]]), json!([2, 2, 3]));
     assert_eq!(report["added"], json!(["found/02"]));
     assert_eq!(desk.read("p/found/01.ans"), "mine");
 
@@ -114,4 +114,17 @@ fn what_is_missing_or_broken_is_named() {
     harden(&desk, &[]).exits(2).says("gen.py made an invalid input");
     std::fs::remove_file(desk.path("p/gen.py")).unwrap();
     harden(&desk, &[]).exits(2).says("has no generator");
+}
+
+#[test]
+fn a_wrong_example_that_passes_is_a_hole_and_unscored_new_cases_are_owned_up_to() {
+    need!("python3");
+    let desk = crate::icpc::package(&format!("{}type: scoring\n", crate::icpc::CURRENT), &[("secret/all/1", 3)]);
+    desk.write("p/data/secret/all/test_group.yaml", "max_score: 100\n").write("p/gen.py", "print(30)\n");
+    desk.write("p/submissions/accepted/a.py", desk.read("a.py"))
+        .write("p/submissions/wrong_answer/small.py", desk.read("small.py"));
+    harden(&desk, &["--write"]).exits(1).says("missed 1: wrong_answer/small.py").says("change nobody's score");
+    desk.run(&["judge", "p", "a.py"]).exits(0).says("secret/found is in no scored group");
+    std::fs::rename(desk.path("p/data/secret/found"), desk.path("p/data/secret/all/found")).unwrap();
+    desk.run(&["judge", "p", "small.py"]).exits(1).says("score 0/100").never_says("no scored group");
 }

@@ -179,3 +179,15 @@ fn mistakes_and_unsupported_parts_are_named() {
         desk.run(&["judge", "p", "a.py"]).exits(2).says(message);
     }
 }
+
+#[test]
+fn what_would_be_ignored_in_silence_is_pointed_out() {
+    need!("python3");
+    let desk = package(&format!("{CURRENT}type: scoring\n"), &[("secret/a/1", 3)]);
+    desk.write("p/data/secret/a/test_group.yaml", "score: 30\n")
+        .write("p/checker.py", "")
+        .write("p/input_validators/v.py", "");
+    let ran =
+        desk.run(&["verify", "p"]).exits(1).says("test_group.yaml:1:1: unknown key `score`; did you mean `max_score`?");
+    ran.says("secret/a states no `max_score`").says("checker.py is not used").says("only 42 means valid");
+}

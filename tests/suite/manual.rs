@@ -75,6 +75,32 @@ fn documented_commands_do_their_job() {
 }
 
 #[test]
+fn the_setters_examples_work_in_a_new_package() {
+    need!("python3");
+    let (desk, page) = (Desk::new(), fs::read_to_string(repository("docs/setting.md")).unwrap());
+    let place = |block: &str| desk.write(&format!("p/{}", &block.lines().next().unwrap()[2..]), block);
+    let replace = |file: &str, old: &str, new: &str| desk.write(file, desk.read(file).replace(old, new));
+    let [checker, interactor] = blocks(&page, "python")[..] else { panic!("expected two scripts") };
+    desk.run(&["new", "p"]).exits(0);
+    desk.write("plus.py", desk.read("p/submissions/accepted/scan.py").replace("print(best)", "print(f'{best:+}')"));
+    desk.run(&["judge", "p", "plus.py"]).exits(1);
+    place(checker).run(&["judge", "p", "plus.py"]).exits(0);
+    desk.run(&["verify", "p", "--json"]).exits(0).says("not the best sum");
+
+    fs::remove_dir_all(desk.path("p/output_validator")).unwrap();
+    place(interactor);
+    replace("p/problem.yaml", "pass-fail", "interactive").run(&["verify", "p"]).exits(0);
+
+    fs::remove_dir_all(desk.path("p/output_validator")).unwrap();
+    replace("p/problem.yaml", "interactive", "scoring");
+    replace("p/recipe.toml", "secret/", "secret/rest/");
+    replace("p/recipe.toml", "rest/one-number", "small/01");
+    place(blocks(&page, "yaml")[0]).write("p/data/secret/rest/test_group.yaml", "max_score: 70\n");
+    desk.run(&["gen", "p", "--prune"]).exits(0);
+    desk.run(&["verify", "p"]).exits(0).says("30/100").never_says("warning:").never_says("note:");
+}
+
+#[test]
 fn transcripts_are_real() {
     need!("python3");
     let times = Regex::new(r"[\d.]+ m?s\b").unwrap();

@@ -156,3 +156,22 @@ fn headers_and_modules_beside_a_file_come_along() {
     judge(&desk, &["work/a.c"]).is("AC");
     judge(&desk, &["work/a.py"]).is("AC");
 }
+
+#[test]
+fn visual_c_habits_that_judges_refuse_are_explained() {
+    need!("gcc", "g++");
+    let program = |main: &str, scan: &str| {
+        format!("#include <stdio.h>\n{main} main() {{ int a; {scan}(\"%d\", &a); puts(\"42\"); }}\n")
+    };
+    judge_text("a.c", program("void", "scanf"), &[]).says("use `int main`");
+    judge_text("a.cpp", program("int", "scanf_s"), &[]).is("CE").says("use scanf");
+    judge_text("a.c", program("int", "scanf_s"), &[]).is("CE").says("use scanf");
+}
+
+#[test]
+fn a_note_on_encoding_names_its_file_and_leaves_other_languages_out() {
+    need!("python3");
+    let desk = desk();
+    desk.write("s/main.py", PYTHON).write("s/notes.py", b"# \xb0\xa1\n").write("s/other.cpp", b"// \xb0\xa1\n");
+    judge(&desk, &["s"]).is("AC").says("notes.py is saved as CP949").never_says("other.cpp").never_says("it is saved");
+}

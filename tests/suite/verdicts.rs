@@ -162,3 +162,23 @@ fn watching_judges_again_on_save_with_the_last_failure_first() {
     watcher.kill().unwrap();
     watcher.wait().unwrap();
 }
+
+#[test]
+fn a_save_stops_the_run_that_is_under_way() {
+    need!("gcc");
+    let desk = one_case("1", "1");
+    desk.write("a.c", c("puts(\"2\");"));
+    let (log, scratch) = (std::fs::File::create(desk.path("log")).unwrap(), desk.path("scratch"));
+    std::fs::create_dir(&scratch).unwrap();
+    let mut command = desk.command(&["judge", "p", "a.c", "--watch", "--time-limit", "300"]);
+    let mut watcher = command.env("TMPDIR", &scratch).stderr(log.try_clone().unwrap()).stdout(log).spawn().unwrap();
+    eventually("a verdict", || desk.read("log").contains("wrong answer"));
+    desk.write("a.c", c("fclose(fopen(\"started\", \"w\")); sleep(300);"));
+    let has_started = |entry: walkdir::DirEntry| entry.file_name() == "started";
+    eventually("the sleeper", || walkdir::WalkDir::new(&scratch).into_iter().flatten().any(has_started));
+    desk.write("a.c", c("puts(\"1\");"));
+    eventually("the next verdict", || desk.read("log").contains("accepted"));
+    assert!(!desk.read("log").contains("TLE"));
+    watcher.kill().unwrap();
+    watcher.wait().unwrap();
+}

@@ -157,6 +157,7 @@ mod tests {
                 &["long long s = 1LL * a % M;", "int s = 1LL * a % M;", "long long s = 1 * a % M;"],
                 &["s = a * b % M;", "s = a * b;", "s = a + b % M;"],
                 &["sort(v.begin(), v.end(), [](int a, int b) { return a < b; });", ";"],
+                &["int best = a[0], n;", "int best = 0, n;"],
                 &["memset(a, 0, sizeof a);", ";"],
                 &["if (x >= 0 && g(x) && y) z++;", "if (g(x) && y) z++;", "if (x >= 0 && y) z++;", "if (0) z++;"],
                 &["while (a < b) a += std::abs(c);", "if (a < b) a += std::abs(c);", "while (a < b) a += (c);"],
@@ -186,6 +187,7 @@ mod tests {
                 &["for i in range(1 << n):", "for i in range((1 << n) - 1):", "for i in range(1, 1 << n):"],
                 &["for i in range(1, len(a), 2):", "for i in range(1, len(a) - 1, 2):"],
                 &["best = float('inf')", "best = 100", "pass"],
+                &["best = here = a[0]", "best = here = 0"],
                 &["b = [0] * n", "b = [0] * (n - 1)"],
                 &[
                     "if a < n or not best: a.sort()",

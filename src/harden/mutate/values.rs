@@ -33,6 +33,9 @@ pub(super) fn add(slips: &mut Slips, at: usize) {
     } else if let Some((tokens, with)) = narrower(code, at) {
         slips.replace(tokens, with, TYPE, if with == "int" { Fine } else { Blunt });
     }
+    if let Some(first) = first_item(code, at) {
+        slips.replace(first, "0", "start value zero", Fine);
+    }
     for (a, b) in [("true", "false"), ("True", "False")] {
         if code.is(at, &[a, b]) {
             slips.replace(at..at + 1, if code.at(at) == a { b } else { a }, CONSTANT, Plain);
@@ -43,6 +46,12 @@ pub(super) fn add(slips: &mut Slips, at: usize) {
     } else if code.at(at + 2) == "MIN_VALUE" {
         slips.replace(at..at + 3, "0", SENTINEL, Fine);
     }
+}
+
+/// The tokens after `at` if they are the whole of `= a[0]`, with which a running best or worst often starts.
+fn first_item(code: &Code, at: usize) -> Option<Range<usize>> {
+    let is_first = code.at(at) == "=" && code.is_name(at + 1) && code.slice(at + 2..at + 5).replace(' ', "") == "[0]";
+    (is_first && (code.is_boundary(at + 5) || code.at(at + 5) == ",")).then_some(at + 1..at + 5)
 }
 
 fn number(slips: &mut Slips, at: usize) {

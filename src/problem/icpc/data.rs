@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::metadata::Metadata;
+use super::metadata::{Metadata, mention_unknown_keys};
 use crate::check::{Check, Comparison};
 use crate::data::Data;
 use crate::file::FileError;
@@ -11,6 +11,12 @@ use crate::problem::folder::{DEEPEST, Entry, MOST_ENTRIES, entries, some_of};
 use crate::problem::yaml::Yaml;
 use crate::problem::{Case, Problem, SelfTest, Validator};
 use crate::text;
+
+/// Those of `test_group.yaml`, then those of the older `testdata.yaml`.
+const GROUP_KEYS: &str = "max_score score_aggregation require_pass args output_validator_args input_validator_args \
+    static_validator_args static_validation_score input_visualizer_args output_visualizer_args answer_validator_args \
+    full_feedback scoring on_reject accept_score reject_score range grading grader_flags input_validator_flags \
+    output_validator_flags";
 
 /// A folder of cases.
 pub(super) struct Tree {
@@ -100,10 +106,11 @@ impl Reader<'_> {
     }
 
     /// A folder's own settings, and all that are in force in it.
-    fn settings(&self, folder: &Path, inherited: &Settings) -> Result<(Option<Yaml>, Settings), FileError> {
+    fn settings(&mut self, folder: &Path, inherited: &Settings) -> Result<(Option<Yaml>, Settings), FileError> {
         let [new, old] = ["test_group.yaml", "testdata.yaml"].map(|name| folder.join(name));
         let path = if new.exists() { new } else { old };
         let own = self.yaml(&path)?;
+        mention_unknown_keys(self.problem, &own, GROUP_KEYS)?;
         Ok((path.exists().then(|| own.clone()), inherited.and(own)))
     }
 

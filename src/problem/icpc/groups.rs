@@ -227,6 +227,12 @@ impl Builder<'_> {
         for item in tree.items.iter().filter(|_| !stated.is_empty()) {
             members.extend(match item {
                 Item::Folder(folder) if is_group(folder) => {
+                    if let Some(share) =
+                        share.filter(|_| folder.own.as_ref().is_none_or(|own| stated_points(own).is_absent()))
+                    {
+                        self.warnings
+                            .push(format!("{} states no `max_score`, and is given {share} points", folder.name));
+                    }
                     Some(Member::Group(self.scored(folder, share, "pass-fail")?))
                 }
                 Item::Folder(folder) => {

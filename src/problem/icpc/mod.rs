@@ -48,6 +48,10 @@ pub(super) fn read(problem: &mut Problem) -> Result<Package, LoadError> {
 impl Package {
     pub(super) fn finish(self, problem: &mut Problem) -> Result<(), LoadError> {
         problem.scoring = groups::build(problem, &self.metadata, &self.tree)?;
+        let pointless = problem.scoring.pointless();
+        problem.notes.extend(pointless.into_iter().map(|group| {
+            format!("{group} is in no scored group, so it changes nobody's score: move its cases into the subtasks that they fit")
+        }));
         let timed = |case| problem.examples.iter().any(|example| example.is_timed_on(case));
         if problem.timing.derived && !problem.cases.iter().any(timed) {
             problem.timing.derived = false;

@@ -5,7 +5,7 @@ use encoding_rs::EUC_KR;
 use crate::program::language::Style;
 use crate::text::{self, Quirk};
 
-/// Returns a note if `content` had to be changed. Line numbers stay as they are.
+/// Says how it was saved, if `content` had to be changed. Line numbers stay as they are.
 pub(super) fn mend(content: &mut Vec<u8>, style: Style) -> Option<String> {
     let is_utf8 = str::from_utf8(content).is_ok();
     let (saved, is_refused) = match text::quirk(content) {
@@ -22,7 +22,7 @@ pub(super) fn mend(content: &mut Vec<u8>, style: Style) -> Option<String> {
     };
     *content = text::decode(content).into_bytes();
     let refusal = if is_refused { "; a judge that is sent the file as it is would refuse it" } else { "" };
-    Some(format!("it is saved {saved}, and is built from a plain UTF-8 copy{refusal}"))
+    Some(format!("is saved {saved}, and is built from a plain UTF-8 copy{refusal}"))
 }
 
 /// Whether one of the first two lines is a comment such as `# coding: cp949`, other than for UTF-8.

@@ -7,7 +7,7 @@ use super::java::Outline;
 use super::neighbours::wanted;
 use super::tokens::tokens;
 use crate::program::language::Style;
-use crate::program::{BuildError, Languages};
+use crate::program::{BuildError, Languages, is_source};
 
 /// The stems that mark a main file, in lower case, the plainest first.
 const USUAL: [&str; 4] = ["__main__", "main", "solution", "index"];
@@ -35,10 +35,16 @@ pub(super) fn roots(files: &Files, sources: &[PathBuf], style: Style) -> Vec<Pat
 
 /// The file that an entry point such as `run.py`, `Main`, `pkg.Main` or `MainKt` means.
 pub(super) fn stated<'a>(sources: &'a [PathBuf], entry: &str) -> Option<&'a PathBuf> {
-    let class = entry.rsplit('.').next().unwrap_or(entry);
+    // A student may have written `p2.cpp` for `p2.py`.
+    let class = if is_source(Path::new(entry)) { stem(Path::new(entry)) } else { entry.rsplit('.').next()?.to_owned() };
     let is_class =
-        |path: &&PathBuf| [class, class.trim_end_matches("Kt")].iter().any(|n| stem(path).eq_ignore_ascii_case(n));
-    sources.iter().find(|path| path.ends_with(entry)).or_else(|| sources.iter().find(is_class))
+        |path: &&PathBuf| [&class, class.trim_end_matches("Kt")].iter().any(|n| stem(path).eq_ignore_ascii_case(n));
+    let named = sources.iter().filter(|path| path.ends_with(entry)).min_by_key(|path| depth(path));
+    named.or_else(|| sources.iter().filter(is_class).min_by_key(|path| depth(path)))
+}
+
+fn depth(path: &Path) -> usize {
+    path.components().count()
 }
 
 pub(super) fn has_usual_name(path: &Path) -> bool {
@@ -49,12 +55,13 @@ pub(super) fn has_usual_name(path: &Path) -> bool {
 pub(super) fn choose(candidates: &[PathBuf], folder: &Path) -> Result<PathBuf, BuildError> {
     let named = |name: &str| {
         let found: Vec<_> = candidates.iter().filter(|path| stem(path).eq_ignore_ascii_case(name)).collect();
-        let top = found.iter().map(|path| path.components().count()).min()?;
-        let mut highest = found.into_iter().filter(|path| path.components().count() == top);
+        let top = found.iter().map(|path| depth(path)).min()?;
+        let mut highest = found.into_iter().filter(|path| depth(path) == top);
         highest.next().filter(|_| highest.next().is_none())
     };
     let only = candidates.first().filter(|_| candidates.len() == 1);
-    only.or_else(|| USUAL.into_iter().find_map(named)).or_else(|| named(&stem(folder))).cloned().ok_or_else(|| {
+    let usual = || USUAL.into_iter().filter_map(named).min_by_key(|path| depth(path));
+    only.or_else(usual).or_else(|| named(&stem(folder))).cloned().ok_or_else(|| {
         let mut names: Vec<_> = candidates.iter().take(5).map(|path| path.to_string_lossy()).collect();
         names.extend((candidates.len() > 5).then_some("…".into()));
         BuildError::Unrecognised(format!(

@@ -5,8 +5,9 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
+use crate::file::is_tools_folder;
 use crate::limits::{MIB, show_size};
 use crate::program::BuildError;
 use crate::text::is_litter;
@@ -70,7 +71,9 @@ impl Reader {
         let root = folder.canonicalize().map_err(BuildError::at(folder))?;
         let walk = WalkDir::new(&root).min_depth(1).max_depth(MOST_DEPTH).follow_links(!sealed).into_iter();
         let mut files = Files::new();
-        for (seen, entry) in walk.filter_entry(|entry| !is_litter(&entry.file_name().to_string_lossy())).enumerate() {
+        let is_own =
+            |entry: &DirEntry| !is_litter(&entry.file_name().to_string_lossy()) && !is_tools_folder(entry.path());
+        for (seen, entry) in walk.filter_entry(is_own).enumerate() {
             if seen >= MOST_ENTRIES {
                 return Err(too_large());
             }

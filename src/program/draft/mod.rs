@@ -72,6 +72,11 @@ impl Draft {
         draft.add_neighbours(original, style, &mut reader)?;
         draft.prepare_text(source, terms);
 
+        if style == Style::C && draft.has_void_main() {
+            draft.note(
+                "its `main` is void, so its exit code is left to chance, and any but 0 is RTE: use `int main`".into(),
+            );
+        }
         // An overlay may import the submission by its own name.
         let is_lone = original.is_lone && overlay.is_empty();
         if style == Style::Java {
@@ -91,15 +96,22 @@ impl Draft {
 
     /// Mends encodings and fills in the problem's constants. Doing it again changes nothing more.
     fn prepare_text(&mut self, source: &Source, terms: &Terms<'_>) {
-        let is_only = self.files.len() == 1;
+        let (is_only, style) = (self.files.len() == 1, terms.language.style);
         let mut notes = Vec::new();
         for (path, content) in &mut self.files {
-            if !terms.strict && (is_only || is_header(path) || terms.languages.of_file(path).is_some()) {
-                notes.extend(encoding::mend(content, terms.language.style));
+            let is_own = terms.languages.of_file(path).is_some_and(|row| row.style == style);
+            if !terms.strict && (is_only || is_own || (style == Style::C && is_header(path))) {
+                let subject = if is_only { "it".into() } else { path.to_string_lossy() };
+                notes.extend(encoding::mend(content, style).map(|how| format!("{subject} {how}")));
             }
             fill_constants(content, source);
         }
         notes.into_iter().for_each(|note| self.note(note));
+    }
+
+    fn has_void_main(&self) -> bool {
+        let text = String::from_utf8_lossy(&self.files[&self.main]);
+        tokens(&text, Style::C).windows(3).any(|near| near == ["void", "main", "("])
     }
 
     fn mentions(&self, path: &Path, word: &str, style: Style) -> bool {

@@ -43,7 +43,12 @@ impl Draft {
             None if terms.role == Role::Tool => {
                 entry::choose(&own, &original.folder).unwrap_or_else(|_| own[0].clone())
             }
-            None => entry::choose(&own, &original.folder)?,
+            None => match &original.source.entry {
+                Some(entry) if own.len() > 1 => {
+                    return Err(BuildError::Unrecognised(format!("it holds several programs, and none is {entry}")));
+                }
+                _ => entry::choose(&own, &original.folder)?,
+            },
         };
         // Under a driver every file counts: a submission must not be left out for having a `main`.
         let is_rival = |path: &PathBuf| driver.is_none() && *path != self.main && mains.contains(path);

@@ -42,6 +42,7 @@ impl Plot {
                 // A program that sleeps is over the limit with next to no CPU time.
                 match case.verdict {
                     Verdict::TimeLimit => crosses.insert((x, height(share.max(1.0)))),
+                    _ if share > 1.0 => crosses.insert((x, height(share))),
                     _ => dots.insert((x, height(share))),
                 };
                 if case.verdict.is_accepted() && share > 0.5 {
