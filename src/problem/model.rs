@@ -10,7 +10,7 @@ use super::{Example, LoadError, Scoring, Timing};
 use crate::check::{Check, Comparison};
 use crate::data::Data;
 use crate::limits::{Limits, Rules};
-use crate::program::Source;
+use crate::program::{Overlay, Source};
 use crate::puzzles::Puzzle;
 use crate::sandbox::Isolation;
 
@@ -49,8 +49,8 @@ pub struct Problem {
     pub(crate) puzzle: Option<&'static dyn Puzzle>,
     /// Submissions that come with the problem, each with the results that it should get.
     pub(crate) examples: Vec<Example>,
-    /// An ICPC `include/` folder, for every submission, and the constants that its files may use.
-    pub(super) overlay: Option<(PathBuf, BTreeMap<String, String>)>,
+    /// For every submission.
+    pub(super) overlay: Option<Overlay>,
     pub(crate) self_tests: Vec<SelfTest>,
     /// One line for each thing that loading noticed and every job should pass on.
     pub(crate) notes: Vec<String>,
@@ -111,10 +111,7 @@ impl Problem {
 
     /// A submission as this problem wants it built.
     pub(crate) fn adopt(&self, submission: Source) -> Source {
-        match self.overlay.clone() {
-            Some((overlay, constants)) => Source { overlay: Some(overlay), constants, ..submission },
-            None => submission,
-        }
+        Source { overlay: self.overlay.clone(), ..submission }
     }
 
     /// For the jobs that mean nothing without stored cases.

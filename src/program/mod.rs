@@ -33,6 +33,7 @@ pub(crate) use options::{BuildOptions, Role};
 pub(crate) use places::xdg;
 pub(crate) use proof::{Health, Proof};
 pub(crate) use runner::{Run, Runner, Task, place};
+pub(crate) use source::Overlay;
 pub use source::Source;
 pub(crate) use table::{Languages, is_source};
 pub use tool::Fault;

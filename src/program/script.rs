@@ -23,7 +23,7 @@ impl Workshop {
     pub(super) fn build_scripted(&self, original: &Original<'_>) -> Result<Program, BuildError> {
         let mut draft = Draft { files: original.files.clone(), main: "run".into(), ..Draft::default() };
         for (path, content) in &mut draft.files {
-            fill_constants(content, original.source);
+            fill_constants(content, &original.source.constants);
             if SCRIPTS.iter().any(|name| path == Path::new(name)) && !content.starts_with(b"\x7fELF") {
                 *content = text::decode(content).into_bytes();
             }

@@ -13,8 +13,7 @@ pub struct Source {
     pub(crate) language: Option<String>,
     /// The main file or class, where the problem states one.
     pub(crate) entry: Option<String>,
-    /// An ICPC `include/` folder, whose subfolder for the language is laid over the source.
-    pub(crate) overlay: Option<PathBuf>,
+    pub(crate) overlay: Option<Overlay>,
     /// Further folders in which to look for an included header, such as `testlib.h`.
     pub(crate) header_folders: Vec<PathBuf>,
     /// Replacements for `{{name}}` in the text.
@@ -23,6 +22,14 @@ pub struct Source {
     pub(crate) sealed: bool,
     /// What stands in for the content of the one file at `path`.
     pub(crate) text: Option<String>,
+}
+
+/// An ICPC `include/` folder, whose subfolder for the language is laid over a source.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Overlay {
+    pub(crate) folder: PathBuf,
+    /// Replacements for `{{name}}` in its files, and in those alone.
+    pub(crate) constants: BTreeMap<String, String>,
 }
 
 impl Source {

@@ -49,12 +49,22 @@ pub(crate) struct Command {
     /// Whether opening a data file that it cannot have, such as `input.txt`, gives it its stdin, and
     /// creating one where it cannot gives it a file in its folder.
     pub(crate) redirect_files: bool,
+    /// Whether closing its stdout, a pipe, gives the reader end of file. Otherwise that comes only once it has ended.
+    pub(crate) may_hang_up: bool,
     pub(crate) caps: Caps,
 }
 
 impl Command {
     /// A command that reads only the system and starts no process.
     pub(crate) fn new(argv: Vec<OsString>, caps: Caps) -> Self {
-        Self { argv, env: Vec::new(), read: Vec::new(), may_fork: false, redirect_files: false, caps }
+        Self {
+            argv,
+            env: Vec::new(),
+            read: Vec::new(),
+            may_fork: false,
+            redirect_files: false,
+            may_hang_up: false,
+            caps,
+        }
     }
 }

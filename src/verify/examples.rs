@@ -48,7 +48,7 @@ pub(super) fn try_all(inquiry: Inquiry<'_>, timed: &[Timed], warnings: &mut Vec<
 
 /// Also gives a warning, if it did as expected but only just.
 fn try_one(inquiry: Inquiry<'_>, example: &Example, timed: &[Timed]) -> Result<(Tried, Option<String>), Fault> {
-    let Inquiry { judge, problem, options, .. } = inquiry;
+    let Inquiry { judge, options, .. } = inquiry;
     let name = &example.source.name;
     let tried = |status, reason, result| Tried { name: name.clone(), status, reason, culprit: None, result };
     if example.expectations.is_empty() {
@@ -77,12 +77,13 @@ fn try_one(inquiry: Inquiry<'_>, example: &Example, timed: &[Timed]) -> Result<(
         }
         None => one_by_one(inquiry, example, &entrant)?,
     };
+    if let Some((result, warning)) = with_extra_time(inquiry, example, &entrant, &results)? {
+        return Ok((tried(Status::Passed, None, Some(result)), Some(warning)));
+    }
     let broken = results.iter().flatten().find(|run| run.verdict == Verdict::JudgeError);
     let breach = match broken {
         Some(run) => Some(Breach { reason: format!("cannot be judged on {}", run.name), case: Some(run.name.clone()) }),
-        None => {
-            example.expectations.iter().find_map(|expected| Standing { problem, expected, results: &results }.breach())
-        }
+        None => breach(inquiry, example, &results),
     };
     let status = if broken.is_some() { Status::Error } else { Status::Failed };
     let warning = near_limit(inquiry, example, &entrant, &results);
@@ -94,6 +95,30 @@ fn try_one(inquiry: Inquiry<'_>, example: &Example, timed: &[Timed]) -> Result<(
             (tried(Status::Passed, None, Some(result)), warning)
         }
     })
+}
+
+fn breach(inquiry: Inquiry<'_>, example: &Example, results: &[Option<CaseResult>]) -> Option<Breach> {
+    example.expectations.iter().find_map(|expected| Standing { problem: inquiry.problem, expected, results }.breach())
+}
+
+/// The legacy format lets a failing example run on to the safety margin. If only a time-out kept it from doing as
+/// expected, this gives its result with that much time, and a warning.
+fn with_extra_time(
+    inquiry: Inquiry<'_>,
+    example: &Example,
+    entrant: &Entrant,
+    results: &[Option<CaseResult>],
+) -> Result<Option<(SubmissionResult, String)>, Fault> {
+    let is_legacy = example.expectations.iter().any(|expected| expected.by_first_failure);
+    let late = results.iter().flatten().find(|run| run.verdict == Verdict::TimeLimit);
+    let Some(late) = late.filter(|_| is_legacy && breach(inquiry, example, results).is_some()) else { return Ok(None) };
+    let patient = entrant.with_time_limit(entrant.limits.time.mul_f64(inquiry.problem.timing.margin));
+    let again = one_by_one(inquiry, example, &patient)?;
+    let is_met = breach(inquiry, example, &again).is_none();
+    let result = inquiry.judge.conclude(&patient, again);
+    let warning =
+        format!("gets TLE on {}, and does as expected only with {}", late.name, show_duration(patient.limits.time));
+    Ok((is_met && result.verdict != Verdict::JudgeError).then_some((result, warning)))
 }
 
 /// Runs the cases in order while some expectation is open or the score can change.

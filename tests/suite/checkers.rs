@@ -59,3 +59,21 @@ fn an_interactors_verdict_stands_only_if_it_came_first() {
         case(&judge(&desk, "a.c", &c(&format!(r#"int n; scanf("%d", &n); {guest}"#)), &[]), verdict);
     }
 }
+
+#[test]
+fn an_interactor_may_close_its_output_and_may_outtalk_the_submission() {
+    need!("gcc");
+    let desk = Desk::new();
+    desk.write("p/problem.yaml", "problem_format_version: 2025-09\ntype: interactive\nlimits: {time_limit: 2}\n");
+    desk.write("p/data/secret/1.in", "").write("p/data/secret/1.ans", "");
+    let host = r#"int count; for (int i = 0; i < 3 << 20; i++) putchar('x'); fclose(stdout);
+        return scanf("%d", &count) == 1 && count == 3 << 20 ? 42 : 43;"#;
+    desk.write("p/output_validator/host.c", c(host));
+    for (guest, verdict) in [
+        (r#"int n = 0; while (getchar() != EOF) n++; printf("%d\n", n);"#, "AC"),
+        (r#"while (getchar() != EOF); abort();"#, "RTE"),
+        (r#"puts("0");"#, "WA"),
+    ] {
+        case(&judge(&desk, "a.c", &c(guest), &[]), verdict);
+    }
+}

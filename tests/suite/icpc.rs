@@ -191,3 +191,26 @@ fn what_would_be_ignored_in_silence_is_pointed_out() {
         desk.run(&["verify", "p"]).exits(1).says("test_group.yaml:1:1: unknown key `score`; did you mean `max_score`?");
     ran.says("secret/a states no `max_score`").says("checker.py is not used").says("only 42 means valid");
 }
+
+#[test]
+fn a_legacy_package_lets_a_wrong_submission_run_on_to_the_safety_margin() {
+    need!("gcc");
+    let desk = package("limits:\n  time_safety_margin: 20\n", &[("secret/1", 1)]);
+    let slow = "#include <stdio.h>\n#include <time.h>\nint main() { while (clock() < 400000); puts(\"3\"); }\n";
+    desk.write("p/submissions/wrong_answer/slow.c", slow).write("p/.timelimit", "0.1");
+    desk.run(&["verify", "p"]).exits(0).says("gets TLE on secret/1, and does as expected only with 2 s");
+    desk.write(
+        "p/problem.yaml",
+        "problem_format_version: 2025-09\nlimits:\n  time_multipliers:\n    time_limit_to_tle: 20\n",
+    );
+    desk.run(&["verify", "p"]).exits(1).says("gets TLE on secret/1, but may only get AC or WA");
+}
+
+#[test]
+fn constants_reach_included_files_and_not_a_users_own() {
+    need!("python3");
+    let desk = package(&format!("{CURRENT}constants:\n  n: 2\n"), &[("secret/1", 5)]);
+    desk.write("p/include/python3/given.py", "FACTOR = {{n}}\n");
+    desk.write("own.py", "from given import FACTOR\nprint(FACTOR * len('{{n}}'))\n");
+    desk.run(&["judge", "p", "own.py"]).exits(0);
+}

@@ -8,6 +8,7 @@ use crate::check::{Check, Checker, Comparison, Protocol};
 use crate::file::FileError;
 use crate::problem::folder::{Entry, entries};
 use crate::problem::{LoadError, Problem, Validator};
+use crate::program::Overlay;
 
 pub(super) fn read(problem: &mut Problem, metadata: &Metadata) -> Result<(), LoadError> {
     let root = problem.root.clone();
@@ -29,7 +30,7 @@ pub(super) fn read(problem: &mut Problem, metadata: &Metadata) -> Result<(), Loa
     }
     let include = root.join("include");
     if include.is_dir() {
-        problem.overlay = Some((include, metadata.constants.clone()));
+        problem.overlay = Some(Overlay { folder: include, constants: metadata.constants.clone() });
     }
     problem.check = check(problem, metadata)?;
     Ok(())

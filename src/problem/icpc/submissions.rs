@@ -24,8 +24,7 @@ pub(super) fn read(problem: &mut Problem, metadata: &Metadata) -> Result<(), Fil
     }
     let mut model = None;
     for (category, entry) in programs(&base)? {
-        let mut source =
-            Source { overlay: problem.adopt(Source::default()).overlay, ..metadata.source(&base, &entry.path) };
+        let mut source = problem.adopt(metadata.source(&base, &entry.path));
         let mut own = by_folder(&category, metadata.version).or_else(|| by_tags(&entry.path));
         let mut expectations = Vec::from_iter(by_score_tag(&entry.path));
         let mut untimed = false;

@@ -13,6 +13,7 @@ mod original;
 mod selection;
 mod tokens;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 pub(super) use files::Files;
@@ -22,7 +23,7 @@ pub(super) use original::Original;
 use tokens::tokens;
 
 use super::language::Style;
-use super::{BuildError, Language, Languages, Role, Source};
+use super::{BuildError, Language, Languages, Overlay, Role, Source};
 use crate::limits::Rules;
 use crate::text;
 
@@ -104,7 +105,7 @@ impl Draft {
                 let subject = if is_only { "it".into() } else { path.to_string_lossy() };
                 notes.extend(encoding::mend(content, style).map(|how| format!("{subject} {how}")));
             }
-            fill_constants(content, source);
+            fill_constants(content, &source.constants);
         }
         notes.into_iter().for_each(|note| self.note(note));
     }
@@ -231,15 +232,17 @@ impl Draft {
 
 /// The files that the problem lays over every program in `language`.
 fn overlay(source: &Source, language: &Language, reader: &mut Reader) -> Result<Files, BuildError> {
-    let names = language.names().chain(["default"]);
-    let folder = source.overlay.as_ref().and_then(|root| names.map(|name| root.join(name)).find(|path| path.is_dir()));
-    folder.map_or(Ok(Files::new()), |folder| reader.folder(&folder, false, |_| true))
+    let Some(Overlay { folder, constants }) = &source.overlay else { return Ok(Files::new()) };
+    let own = language.names().chain(["default"]).map(|name| folder.join(name)).find(|path| path.is_dir());
+    let mut files = own.map_or(Ok(Files::new()), |folder| reader.folder(&folder, false, |_| true))?;
+    files.values_mut().for_each(|content| fill_constants(content, constants));
+    Ok(files)
 }
 
-pub(super) fn fill_constants(content: &mut Vec<u8>, source: &Source) {
-    if !source.constants.is_empty()
+pub(super) fn fill_constants(content: &mut Vec<u8>, constants: &BTreeMap<String, String>) {
+    if !constants.is_empty()
         && let Ok(text) = str::from_utf8(content)
     {
-        *content = text::fill(text, &source.constants).into_bytes();
+        *content = text::fill(text, constants).into_bytes();
     }
 }

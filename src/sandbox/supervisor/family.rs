@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fs;
 use std::io;
-use std::os::unix::fs::MetadataExt;
+use std::os::unix::fs::{FileTypeExt, MetadataExt};
 use std::time::Duration;
 
 use rustix::process::{Pid, Signal, getpid, kill_process, kill_process_group};
@@ -102,11 +102,21 @@ impl Family {
         Duration::from_nanos(self.members.iter().flat_map(threads).max().unwrap_or(0))
     }
 
+    fn open_files(&self) -> impl Iterator<Item = fs::Metadata> {
+        let open = self.members.iter().flat_map(|pid| fs::read_dir(format!("/proc/{pid}/fd"))).flatten().flatten();
+        open.filter_map(|entry| fs::metadata(entry.path()).ok())
+    }
+
+    /// Whether they have closed the pipe with this inode, and not everything at once as an ending process does.
+    pub(super) fn has_closed(&self, pipe: u64) -> bool {
+        let is_it: Vec<bool> = self.open_files().map(|file| file.file_type().is_fifo() && file.ino() == pipe).collect();
+        !is_it.is_empty() && !is_it.contains(&true)
+    }
+
     /// The bytes in files that are open and have no name, leaving out the inodes in `streams`.
     pub(super) fn nameless_bytes(&self, streams: &[u64]) -> u64 {
         let mut seen: HashSet<u64> = streams.iter().copied().collect();
-        let open = self.members.iter().flat_map(|pid| fs::read_dir(format!("/proc/{pid}/fd"))).flatten().flatten();
-        open.filter_map(|entry| fs::metadata(entry.path()).ok())
+        self.open_files()
             .filter(|file| file.is_file() && file.nlink() == 0 && seen.insert(file.ino()))
             .map(|file| file.blocks() * 512)
             .sum()

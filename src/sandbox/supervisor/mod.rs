@@ -55,8 +55,9 @@ fn serve(judge: BorrowedFd<'_>) -> io::Result<()> {
             Request::Run(order) => {
                 let run = launcher.launch(&order, &streams, &scratch);
                 let ending = run.and_then(|run| watch::watch(run, &order, &streams, &scratch, judge));
-                drop(streams);
+                // The report goes out before whoever reads its stdout can see end of file.
                 wire::send(judge, &Outcome::from(ending.map_err(|error| error.to_string())), &[])?;
+                drop(streams);
             }
             Request::Clean => wire::send(judge, &scratch.clean().is_ok(), &[])?,
             Request::Stop => {}

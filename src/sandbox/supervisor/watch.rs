@@ -4,7 +4,7 @@
 //! they are polled. A run can overshoot by what it manages between two looks.
 
 use std::io;
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::time::{Duration, Instant};
 
 use rustix::fs::fstat;
@@ -24,6 +24,8 @@ pub(super) const MOST_TASKS: u64 = 256;
 const LARGEST_FILES: u64 = 2;
 /// However busy the machine, no run lasts more than this many times its wall-clock cap.
 const MOST_PATIENCE: u32 = 20;
+/// A program that closes its stdout only on its way out, even a JVM, is gone sooner than this.
+const HANG_UP: Duration = Duration::from_millis(250);
 
 pub(super) fn watch(
     run: Run,
@@ -41,6 +43,7 @@ pub(super) fn watch(
         placed: run.placed,
         family: Family::new(run.pid, command.may_fork || order.is_server || !order.layers.seccomp),
         peak: Usage::default(),
+        last_open: command.may_hang_up.then_some(run.started),
     };
     let redirector = Redirector::new(streams[0].as_fd(), scratch.path());
     let mut listener = run.listener.map(|descriptor| Listener::new(descriptor, run.pid, redirector));
@@ -76,6 +79,8 @@ struct Watcher<'a> {
     placed: u64,
     family: Family,
     peak: Usage,
+    /// While it may yet hang up: when its stdout was last seen open.
+    last_open: Option<Instant>,
 }
 
 impl Watcher<'_> {
@@ -98,6 +103,7 @@ impl Watcher<'_> {
                 if let Some(cap) = self.look() {
                     return Ok(Some(cap));
                 }
+                self.pass_on_hang_up();
                 next_look = Instant::now() + tick;
             }
         }
@@ -107,6 +113,18 @@ impl Watcher<'_> {
         let used = self.family.usage();
         self.peak = Usage { cpu: used.cpu.max(self.peak.cpu), memory: used.memory.max(self.peak.memory), tasks: 0 };
         excess(&used, &self.caps).or_else(|| self.overflow()).or_else(|| self.is_late().then_some(Cap::Wall))
+    }
+
+    /// Lets go of its stdout once it has done so itself, and has gone on running.
+    fn pass_on_hang_up(&mut self) {
+        let (Some(last_open), [_, stdout, stderr, ..]) = (self.last_open, self.streams) else { return };
+        if !fstat(stdout).is_ok_and(|pipe| self.family.has_closed(pipe.st_ino)) {
+            self.last_open = Some(Instant::now());
+        } else if last_open.elapsed() > HANG_UP {
+            self.last_open = None;
+            // SAFETY: both descriptors are open, and the one that is replaced stays so for its owner to close.
+            unsafe { libc::dup2(stderr.as_raw_fd(), stdout.as_raw_fd()) };
+        }
     }
 
     fn is_late(&self) -> bool {
