@@ -175,3 +175,11 @@ fn a_note_on_encoding_names_its_file_and_leaves_other_languages_out() {
     desk.write("s/main.py", PYTHON).write("s/notes.py", b"# \xb0\xa1\n").write("s/other.cpp", b"// \xb0\xa1\n");
     judge(&desk, &["s"]).is("AC").says("notes.py is saved as CP949").never_says("other.cpp").never_says("it is saved");
 }
+
+#[test]
+fn headers_that_other_compilers_supply_are_included() {
+    need!("g++");
+    let text = "#include <cstdio>\nint main() { int a[] = {42, 7}; std::sort(a, a + 2); printf(\"%d\\n\", a[(int)sqrt(2)]); }\n";
+    judge_text("a.cpp", text, &[]).is("AC").says("leaves out a header");
+    judge_text("a.cpp", text, &["--strict"]).is("CE");
+}
