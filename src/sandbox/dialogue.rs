@@ -5,7 +5,7 @@ use std::os::fd::AsFd;
 
 use super::link::await_any;
 use super::wire::Request;
-use super::{Cell, Command, Facts, SandboxError, gate, spool};
+use super::{Cell, Command, Exit, Facts, SandboxError, gate, spool};
 
 /// As large as an ordinary user may make a pipe, so that a talkative side seldom blocks.
 const PIPE_SIZE: usize = 1 << 20;
@@ -18,7 +18,8 @@ pub(crate) struct Dialogue {
 }
 
 impl Dialogue {
-    /// Runs both to their ends. If the host ends first and `is_final` says so, the guest is stopped.
+    /// Runs both to their ends. If the host ends first and `is_final` says so, the guest is stopped. If the guest ends
+    /// first and badly, the host is.
     ///
     /// We and the supervisors keep copies of the pipes' ends. A side thus sees end of file only after the other's
     /// end has been reported, which makes the order certain, and neither dies of SIGPIPE. The one exception is a host
@@ -48,6 +49,9 @@ impl Dialogue {
             Ok(Self { guest: guest_cell.finish(guest, &guest_stderr)?, host, host_ended_first: true })
         } else {
             let guest = guest_cell.finish(guest, &guest_stderr)?;
+            if guest.broke.is_some() || guest.exit != Exit::Code(0) {
+                host_cell.link().request(&Request::Stop, &[])?;
+            }
             drop(guest_writes);
             // The host must not be left waiting for room to write in.
             let mut unheard = vec![0; PIPE_SIZE];
