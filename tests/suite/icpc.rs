@@ -214,3 +214,15 @@ fn constants_reach_included_files_and_not_a_users_own() {
     desk.write("own.py", "from given import FACTOR\nprint(FACTOR * len('{{n}}'))\n");
     desk.run(&["judge", "p", "own.py"]).exits(0);
 }
+
+#[test]
+fn a_driver_that_forks_is_told_how_to_be_allowed() {
+    need!("gcc");
+    let desk = package(CURRENT, &[("secret/1", 6)]);
+    let main = "#include <sys/wait.h>\n#include <unistd.h>\nvoid answer(void);\n\
+                int main() { int child = fork(); if (!child) answer(); wait(0); return child < 0; }\n";
+    desk.write("p/include/c/main.c", main).write("a.c", "#include <stdio.h>\nvoid answer(void) { puts(\"12\"); }\n");
+    desk.run(&["judge", "p", "a.c"]).exits(1).says("`may_fork = true` under [c]");
+    desk.write(".config/assize/languages.toml", "[c]\nmay_fork = true\n");
+    desk.run(&["judge", "p", "a.c"]).exits(0).never_says("may_fork");
+}

@@ -35,6 +35,9 @@ const HOOK: &str = "assize_hook.c";
 const OPENERS: [&str; 8] =
     ["open", "fstream", "file", "path", "read_to_string", "loadtxt", "printwriter", "printstream"];
 
+/// The words by which the languages start a process.
+const FORKERS: [&str; 4] = ["fork", "ProcessBuilder", "subprocess", "Command"];
+
 /// What decides how a source is laid out.
 pub(super) struct Terms<'a> {
     pub(super) languages: &'a Languages,
@@ -77,6 +80,13 @@ impl Draft {
             draft.note(
                 "its `main` is void, so its exit code is left to chance, and any but 0 is RTE: use `int main`".into(),
             );
+        }
+        let forks = |content: &Vec<u8>| {
+            tokens(&String::from_utf8_lossy(content), style).iter().any(|word| FORKERS.contains(word))
+        };
+        if !terms.language.may_fork && overlay.values().any(forks) {
+            let name = &terms.language.name;
+            draft.note(format!("the problem's include/ starts processes, which fails unless languages.toml has `may_fork = true` under [{name}]"));
         }
         // An overlay may import the submission by its own name.
         let is_lone = original.is_lone && overlay.is_empty();
