@@ -48,7 +48,7 @@ pub(super) struct Args {
 pub(super) fn run(args: Args, console: &Console) -> Result<Outcome, Failure> {
     let settings = Settings { reference: args.reference.clone(), isolation: args.isolation, ..Settings::default() };
     let problem = Problem::load(&args.problem, &settings)?;
-    let file = args.file.as_deref().filter(|file| *file != "-");
+    let file = args.file.as_deref().filter(|file| file.as_os_str() != "-");
     match (&problem.reference, problem.puzzle) {
         (_, Some(puzzle)) if args.solver.is_some() || args.explain => in_process(puzzle, &args, file, console)?,
         (Some(Solver::Builtin(puzzle, _)), _) => in_process(*puzzle, &args, file, console)?,

@@ -74,7 +74,7 @@ pub(super) fn run(args: Args, console: &Console) -> Result<Outcome, Failure> {
     if sources.is_empty() && problem.puzzle.is_none() {
         sources.extend(problem.examples.iter().filter(|e| e.is_accepted()).map(|e| e.source.clone()));
         if sources.is_empty() {
-            let hint = format!("name one: assize stress {} FILE", args.problem);
+            let hint = format!("name one: {}", command_line("stress", [&args.problem, "FILE"], true));
             return Err(Failure::new("there is no submission to stress").hint(hint));
         }
     }
