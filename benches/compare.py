@@ -76,8 +76,10 @@ class Bench:
             time.sleep(POLL_SECONDS)
         return peak / 1024
 
-    def judge_rate(self, *command: str) -> float:
-        return CASES / median_of(5, lambda: timed(self.folder, *command)[0])
+    def judge_rates(self, *commands: list[str]) -> list[float]:
+        """The commands take turns, since a shared machine's speed drifts."""
+        turns = [[timed(self.folder, *command)[0] for command in commands] for _ in range(5)]
+        return [CASES / statistics.median(times) for times in zip(*turns, strict=True)]
 
 
 def operands(language: str, extension: str) -> list[str]:
@@ -108,11 +110,13 @@ def compare(bench: Bench) -> None:
         two, one = map(statistics.median, zip(*turns, strict=True))
         row(f"{work}, `-j 2`", two, "itself at `-j 1`", one, 1.7)
 
-    work, judge_rate = f"`judge`, {CASES} tiny cases in C++", bench.judge_rate(bench.assize, "judge", "test", cpp[1])
-    row(work, judge_rate, "shell loop", bench.judge_rate("bash", "-c", JUDGE_LOOP), 2)
+    rivals = [("shell loop", ["bash", "-c", JUDGE_LOOP], 2)]
     if oj := shutil.which("oj"):
         python = Path(oj).read_text().splitlines()[0].removeprefix("#!").split()
-        row(work, judge_rate, "`oj test -j 2`", bench.judge_rate(*python, "-c", OJ, "test", "-j2", "-c", "./sol"), 10)
+        rivals.append(("`oj test -j 2`", [*python, "-c", OJ, "test", "-j2", "-c", "./sol"], 10))
+    ours, *theirs = bench.judge_rates([bench.assize, "judge", "test", cpp[1]], *(command for _, command, _ in rivals))
+    for (name, _, target), rate in zip(rivals, theirs, strict=True):
+        row(f"`judge`, {CASES} tiny cases in C++", ours, name, rate, target)
 
     short, long = bench.seconds / 4, bench.seconds * 3
     print(f"\nPeak memory of `stress`, all C++: {bench.stress_mib(short, *cpp):.1f} MiB in {short:g} s,", end=" ")

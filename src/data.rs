@@ -82,7 +82,8 @@ impl Data {
 
 impl Default for Data {
     fn default() -> Self {
-        Self::Bytes(Arc::default())
+        // Not `Arc::default()`, whose one shared count would have all cores contend.
+        Vec::new().into()
     }
 }
 

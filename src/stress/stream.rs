@@ -117,7 +117,10 @@ impl Stream {
 
     /// The case for `input` with its answer, or why the input is invalid.
     pub(super) fn case(&self, input: Data) -> Result<Result<Case, String>, Fault> {
-        let mut case = Case { input, ..self.pattern.clone() };
+        // Cloning the pattern whole would have all cores contend for the count of its empty input.
+        let Case { checker_args, validator_args, comparison, .. } = &self.pattern;
+        let (checker_args, validator_args) = (checker_args.clone(), validator_args.clone());
+        let mut case = Case { input, checker_args, validator_args, comparison: *comparison, ..Case::default() };
         if let Some(objection) = self.validators.objection(&case)? {
             return Ok(Err(objection));
         }

@@ -1,11 +1,14 @@
 //! Compiles a table of system calls into a seccomp filter.
 //!
-//! A filter is installed for every run, at a cost that grows with its length, so neighbouring calls
-//! with the same rule share one leaf of a binary search.
+//! The kernel compiles a filter anew for every run, at a cost that grows with its length. So the many calls that are
+//! simply allowed are bits in a few words, and calls with the same rule share its code.
 
 use std::collections::BTreeMap;
 
-use libc::{BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_LD, BPF_RET, BPF_W, c_long, sock_filter};
+use libc::{
+    BPF_ABS, BPF_ALU, BPF_AND, BPF_IMM, BPF_JA, BPF_JEQ, BPF_JMP, BPF_JSET, BPF_LD, BPF_LSH, BPF_MISC, BPF_RET,
+    BPF_RSH, BPF_TAX, BPF_W, BPF_X, c_long, sock_filter,
+};
 
 #[cfg(target_arch = "x86_64")]
 const ARCHITECTURE: u32 = 0xc000_003e;
@@ -16,6 +19,9 @@ const ARCHITECTURE: u32 = 0xc000_00b7;
 const NUMBER_AT: u32 = 0;
 const ARCHITECTURE_AT: u32 = 4;
 const ARGUMENTS_AT: u32 = 16;
+
+/// Calls that a program may make millions of. Tested first and plainly, they go into the kernel's own cache.
+const FREQUENT: [c_long; 2] = [libc::SYS_read, libc::SYS_write];
 
 /// What becomes of a call.
 #[derive(Clone, Debug, PartialEq)]
@@ -49,11 +55,10 @@ fn load(offset: u32) -> sock_filter {
     step(BPF_LD | BPF_W | BPF_ABS, offset)
 }
 
-fn skip_if(test: u32, k: u32, steps: usize) -> sock_filter {
-    sock_filter {
-        jt: u8::try_from(steps).expect("the table is small enough for short jumps"),
-        ..step(BPF_JMP | test, k)
-    }
+/// Skips `on_match` steps if the test holds, and `on_miss` steps if not.
+fn branch(test: u32, k: u32, on_match: usize, on_miss: usize) -> sock_filter {
+    let short = |steps: usize| u8::try_from(steps).expect("the table is small enough for short jumps");
+    sock_filter { jt: short(on_match), jf: short(on_miss), ..step(BPF_JMP | test, k) }
 }
 
 impl Rule {
@@ -69,7 +74,7 @@ impl Rule {
         };
         let mut code = vec![load(ARGUMENTS_AT + 8 * argument)];
         code.extend((*mask != u32::MAX).then(|| step(BPF_ALU | BPF_AND, *mask)));
-        code.extend(values.iter().enumerate().map(|(at, value)| skip_if(BPF_JEQ, *value, values.len() - at)));
+        code.extend(values.iter().enumerate().map(|(at, value)| branch(BPF_JEQ, *value, values.len() - at, 0)));
         code.extend([on_miss, on_match]);
         code
     }
@@ -78,25 +83,117 @@ impl Rule {
 /// The filter for `table`, where a later row replaces an earlier one. All other numbers, those of the
 /// x32 ABI among them, get `otherwise`. A call through another architecture's entry ends the process.
 pub(super) fn compile(table: Vec<(c_long, Rule)>, otherwise: Rule) -> Vec<sock_filter> {
-    let mut starts: BTreeMap<u32, &Rule> = table.iter().map(|(call, _)| (*call as u32 + 1, &otherwise)).collect();
-    starts.insert(0, &otherwise);
-    starts.extend(table.iter().map(|(call, rule)| (*call as u32, rule)));
-    let mut spans = Vec::from_iter(starts);
-    spans.dedup_by_key(|(_, rule)| *rule);
-    let check = [
+    let table: BTreeMap<u32, Rule> = table.into_iter().map(|(call, rule)| (call as u32, rule)).collect();
+    let calls = |rule: &Rule| Vec::from_iter(table.iter().filter(|(_, own)| *own == rule).map(|(call, _)| *call));
+    let mut code = vec![
         load(ARCHITECTURE_AT),
-        skip_if(BPF_JEQ, ARCHITECTURE, 1),
+        branch(BPF_JEQ, ARCHITECTURE, 1, 0),
         step(BPF_RET, libc::SECCOMP_RET_KILL_PROCESS),
         load(NUMBER_AT),
     ];
-    [&check[..], &search(&spans)].concat()
+    let allowed = calls(&Rule::Allow);
+    let frequent = FREQUENT.map(|call| call as u32).into_iter().filter(|call| allowed.contains(call));
+    code.extend(for_calls(&Vec::from_iter(frequent), &Rule::Allow));
+    code.extend(allow_by_bits(&allowed));
+    let mut done = vec![&Rule::Allow];
+    for rule in table.values() {
+        if !done.contains(&rule) {
+            code.extend(for_calls(&calls(rule), rule));
+            done.push(rule);
+        }
+    }
+    code.extend(otherwise.code());
+    code
 }
 
-fn search(spans: &[(u32, &Rule)]) -> Vec<sock_filter> {
-    if let [(_, rule)] = spans {
-        return rule.code();
+/// Applies `rule` if the number that is loaded is one of `calls`, and else goes on.
+fn for_calls(calls: &[u32], rule: &Rule) -> Vec<sock_filter> {
+    let code = if calls.is_empty() { Vec::new() } else { rule.code() };
+    let test = |(left, call): (usize, &u32)| branch(BPF_JEQ, *call, left, if left == 0 { code.len() } else { 0 });
+    (0..calls.len()).rev().zip(calls).map(test).chain(code.clone()).collect()
+}
+
+/// Allows the number that is loaded if it is one of `calls`, and else goes on with it loaded again.
+fn allow_by_bits(calls: &[u32]) -> Vec<sock_filter> {
+    let mut words = BTreeMap::<u32, u32>::new();
+    for call in calls {
+        *words.entry(call / 32).or_default() |= 1 << (call % 32);
     }
-    let (low, high) = spans.split_at(spans.len() / 2);
-    let low = search(low);
-    [vec![skip_if(BPF_JGE, high[0].0, low.len())], low, search(high)].concat()
+    if words.is_empty() {
+        return Vec::new();
+    }
+    let (keep, constant) = (step(BPF_MISC | BPF_TAX, 0), |value| step(BPF_LD | BPF_IMM, value));
+    // The call's own bit is kept aside, and the word that it belongs in is looked up.
+    let mut code = vec![step(BPF_ALU | BPF_AND, 31), keep, constant(1), step(BPF_ALU | BPF_LSH | BPF_X, 0), keep];
+    code.extend([load(NUMBER_AT), step(BPF_ALU | BPF_RSH, 5)]);
+    for (left, (place, bits)) in (0..words.len() as u32).rev().zip(words) {
+        code.extend([branch(BPF_JEQ, place, 0, 2), constant(bits), step(BPF_JMP | BPF_JA, 3 * left + 1)]);
+    }
+    code.extend([
+        constant(0),
+        branch(BPF_JSET | BPF_X, 0, 0, 1),
+        step(BPF_RET, libc::SECCOMP_RET_ALLOW),
+        load(NUMBER_AT),
+    ]);
+    code
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::random::Random;
+
+    /// What the kernel would make of a call whose arguments are all `argument`.
+    fn run(filter: &[sock_filter], architecture: u32, number: u32, argument: u32) -> u32 {
+        let (mut a, mut x, mut at) = (0_u32, 0, 0);
+        loop {
+            let sock_filter { code, jt, jf, k } = filter[at];
+            let skip = |holds: bool| usize::from(if holds { jt } else { jf });
+            match u32::from(code) {
+                BPF_RET => return k,
+                code if code == BPF_LD | BPF_W | BPF_ABS => {
+                    a = *[number, architecture].get(k as usize / 4).unwrap_or(&argument)
+                }
+                code if code == BPF_LD | BPF_IMM => a = k,
+                code if code == BPF_MISC | BPF_TAX => x = a,
+                code if code == BPF_ALU | BPF_AND => a &= k,
+                code if code == BPF_ALU | BPF_RSH => a >>= k,
+                code if code == BPF_ALU | BPF_LSH | BPF_X => a <<= x,
+                code if code == BPF_JMP | BPF_JA => at += k as usize,
+                code if code == BPF_JMP | BPF_JEQ => at += skip(a == k),
+                code if code == BPF_JMP | BPF_JSET | BPF_X => at += skip(a & x != 0),
+                code => panic!("unknown code {code}"),
+            }
+            at += 1;
+        }
+    }
+
+    #[test]
+    fn every_number_gets_its_own_rule_and_no_other() {
+        let (allow, fail) = (libc::SECCOMP_RET_ALLOW, |errno| libc::SECCOMP_RET_ERRNO | errno);
+        // Each with what it makes of the arguments 0x12 and 0x13.
+        let rules = [
+            (Rule::Allow, [allow; 2]),
+            (Rule::Fail(1), [fail(1); 2]),
+            (Rule::Ask, [libc::SECCOMP_RET_USER_NOTIF; 2]),
+            (Rule::Only { argument: 1, mask: 0xf, values: vec![7, 2], errno: 2 }, [allow, fail(2)]),
+            (Rule::Except { argument: 0, mask: u32::MAX, values: vec![0x12, 9], errno: 3 }, [fail(3), allow]),
+        ];
+        for (seed, size) in (0..40).zip([0, 1, 30, 300].into_iter().cycle()) {
+            let mut random = Random::for_input(seed, 0);
+            let rows: Vec<_> = (0..size).map(|_| (random.below(400) as u32, random.pick(&rules))).collect();
+            let filter =
+                compile(rows.iter().map(|(call, (rule, _))| ((*call).into(), rule.clone())).collect(), Rule::Fail(38));
+            // The x32 numbers are the same ones with a high bit set.
+            for number in (0..600).flat_map(|number| [number, number | 1 << 30, !number]) {
+                let expected = rows.iter().rfind(|(call, _)| *call == number).map_or([fail(38); 2], |(_, rule)| rule.1);
+                assert_eq!(
+                    [0x12, 0x13].map(|argument| run(&filter, ARCHITECTURE, number, argument)),
+                    expected,
+                    "{number}"
+                );
+            }
+            assert_eq!(run(&filter, 0x4000_0003, 0, 0), libc::SECCOMP_RET_KILL_PROCESS);
+        }
+    }
 }
