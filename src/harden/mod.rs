@@ -132,6 +132,10 @@ pub fn harden(judge: &Judge, options: &HardenOptions, progress: Progress<'_>) ->
     report.inputs = chase.undecided.iter().map(|survivor| survivor.next).min().unwrap_or_default();
     report.survivors = chase.undecided.iter().map(|survivor| survivor.contender.describe()).collect();
     report.survivors.sort();
+    let passing = problem.examples.iter().filter(|example| example.must_be_wrong()).map(|example| &example.source.name);
+    for name in passing.filter(|name| report.survivors.iter().any(|suspect| suspect.name == **name)) {
+        report.notes.push(format!("{name} is meant to be wrong, but passes every case and every generated input"));
+    }
     report.holes = proof::holes(judge, &stress, chase.missed, whole, progress)?;
     (report.missed, report.undecided) = (report.holes.len(), report.survivors.len());
     report.seconds = whole.elapsed().as_secs_f64();

@@ -22,6 +22,7 @@ pub(crate) fn is_litter(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     name.starts_with('.')
         || name.starts_with("~$")
+        || name.starts_with("tempcoderunnerfile.")
         || (name.starts_with('#') && name.ends_with('#'))
         || ["~", ".bak", ".swp", ".orig", ":zone.identifier"].iter().any(|end| name.ends_with(end))
         || ["__macosx", "thumbs.db", "desktop.ini"].contains(&name.as_str())

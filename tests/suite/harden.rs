@@ -123,7 +123,12 @@ fn a_wrong_example_that_passes_is_a_hole_and_unscored_new_cases_are_owned_up_to(
     desk.write("p/data/secret/all/test_group.yaml", "max_score: 100\n").write("p/gen.py", "print(30)\n");
     desk.write("p/submissions/accepted/a.py", desk.read("a.py"))
         .write("p/submissions/wrong_answer/small.py", desk.read("small.py"));
-    harden(&desk, &["--write"]).exits(1).says("missed 1: wrong_answer/small.py").says("change nobody's score");
+    desk.write("p/submissions/wrong_answer/right.py", desk.read("a.py"));
+    harden(&desk, &["--write"])
+        .exits(1)
+        .says("wrong_answer/right.py is meant to be wrong")
+        .says("missed 1: wrong_answer/small.py")
+        .says("change nobody's score");
     desk.run(&["judge", "p", "a.py"]).exits(0).says("secret/found is in no scored group");
     std::fs::rename(desk.path("p/data/secret/found"), desk.path("p/data/secret/all/found")).unwrap();
     desk.run(&["judge", "p", "small.py"]).exits(1).says("score 0/100").never_says("no scored group");

@@ -18,6 +18,7 @@ mod merge;
 mod new;
 mod page;
 mod plain;
+mod projects;
 mod puzzles;
 mod real_solutions;
 mod resume;

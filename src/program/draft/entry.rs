@@ -51,17 +51,23 @@ pub(super) fn has_usual_name(path: &Path) -> bool {
     USUAL[..2].contains(&stem(path).to_lowercase().as_str())
 }
 
+/// The highest of `candidates` with this stem, unless two are equally high.
+fn named<'a>(candidates: &'a [PathBuf], name: &str) -> Option<&'a PathBuf> {
+    let found: Vec<_> = candidates.iter().filter(|path| stem(path).eq_ignore_ascii_case(name)).collect();
+    let top = found.iter().map(|path| depth(path)).min()?;
+    let mut highest = found.into_iter().filter(|path| depth(path) == top);
+    highest.next().filter(|_| highest.next().is_none())
+}
+
+/// The highest of `candidates` that is named like a main file.
+pub(super) fn usual(candidates: &[PathBuf]) -> Option<&PathBuf> {
+    USUAL.into_iter().filter_map(|name| named(candidates, name)).min_by_key(|path| depth(path))
+}
+
 /// The one of `candidates`, of which there is at least one, that is plainly the main file of `folder`.
 pub(super) fn choose(candidates: &[PathBuf], folder: &Path) -> Result<PathBuf, BuildError> {
-    let named = |name: &str| {
-        let found: Vec<_> = candidates.iter().filter(|path| stem(path).eq_ignore_ascii_case(name)).collect();
-        let top = found.iter().map(|path| depth(path)).min()?;
-        let mut highest = found.into_iter().filter(|path| depth(path) == top);
-        highest.next().filter(|_| highest.next().is_none())
-    };
     let only = candidates.first().filter(|_| candidates.len() == 1);
-    let usual = || USUAL.into_iter().filter_map(named).min_by_key(|path| depth(path));
-    only.or_else(usual).or_else(|| named(&stem(folder))).cloned().ok_or_else(|| {
+    only.or_else(|| usual(candidates)).or_else(|| named(candidates, &stem(folder))).cloned().ok_or_else(|| {
         let mut names: Vec<_> = candidates.iter().take(5).map(|path| path.to_string_lossy()).collect();
         names.extend((candidates.len() > 5).then_some("…".into()));
         BuildError::Unrecognised(format!(

@@ -2,6 +2,7 @@
 //!
 //! No line is added or removed, so line numbers in messages are the user's own.
 
+mod bystanders;
 mod classes;
 mod encoding;
 mod entry;
@@ -9,11 +10,12 @@ mod files;
 mod java;
 mod names;
 mod neighbours;
+mod omens;
 mod original;
 mod selection;
 mod tokens;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 pub(super) use files::Files;
@@ -23,7 +25,7 @@ pub(super) use original::Original;
 use tokens::tokens;
 
 use super::language::Style;
-use super::{BuildError, Language, Languages, Overlay, Role, Source};
+use super::{BuildError, Language, Languages, Overlay, Role, Source, is_source};
 use crate::limits::Rules;
 use crate::text;
 
@@ -34,9 +36,6 @@ const HOOK: &str = "assize_hook.c";
 /// No program opens a file without a word that holds one of these.
 const OPENERS: [&str; 8] =
     ["open", "fstream", "file", "path", "read_to_string", "loadtxt", "printwriter", "printstream"];
-
-/// The words by which the languages start a process.
-const FORKERS: [&str; 4] = ["fork", "ProcessBuilder", "subprocess", "Command"];
 
 /// What decides how a source is laid out.
 pub(super) struct Terms<'a> {
@@ -76,22 +75,15 @@ impl Draft {
         draft.add_neighbours(original, style, &mut reader)?;
         draft.prepare_text(source, terms);
 
-        if style == Style::C && draft.has_void_main() {
-            draft.note(
-                "its `main` is void, so its exit code is left to chance, and any but 0 is RTE: use `int main`".into(),
-            );
+        if style == Style::C {
+            draft.add_include_folders();
         }
-        let forks = |content: &Vec<u8>| {
-            tokens(&String::from_utf8_lossy(content), style).iter().any(|word| FORKERS.contains(word))
-        };
-        if !terms.language.may_fork && overlay.values().any(forks) {
-            let name = &terms.language.name;
-            draft.note(format!("the problem's include/ starts processes, which fails unless languages.toml has `may_fork = true` under [{name}]"));
-        }
+        draft.foresee(&overlay, terms.language);
         // An overlay may import the submission by its own name.
         let is_lone = original.is_lone && overlay.is_empty();
         if style == Style::Java {
-            draft.arrange_classes(terms, source.entry.as_deref(), is_lone);
+            let class = source.entry.as_deref().filter(|entry| !is_source(Path::new(entry)));
+            draft.arrange_classes(terms, class, is_lone);
             return Ok(draft);
         }
         if is_lone {
@@ -120,11 +112,6 @@ impl Draft {
         notes.into_iter().for_each(|note| self.note(note));
     }
 
-    fn has_void_main(&self) -> bool {
-        let text = String::from_utf8_lossy(&self.files[&self.main]);
-        tokens(&text, Style::C).windows(3).any(|near| near == ["void", "main", "("])
-    }
-
     fn mentions(&self, path: &Path, word: &str, style: Style) -> bool {
         tokens(&String::from_utf8_lossy(&self.files[path]), style).contains(&word)
     }
@@ -149,6 +136,13 @@ impl Draft {
             self.files.insert(ours, content);
         }
         Ok(())
+    }
+
+    /// Lets the compiler find the headers in folders named `include`, as a project's build file would.
+    fn add_include_folders(&mut self) {
+        let above = self.files.keys().filter(|path| is_header(path)).flat_map(|path| path.ancestors());
+        let folders: BTreeSet<&Path> = above.filter(|folder| folder.ends_with("include")).collect();
+        self.flags.extend(folders.into_iter().map(|folder| format!("-idirafter./{}", folder.display())));
     }
 
     /// The extension under which the toolchain takes a lone file for what it is.

@@ -1,9 +1,12 @@
 //! A source as it is on disk, and the language that it is written in.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::files::{Files, Reader, is_header};
+use super::{bystanders, entry};
+use crate::program::language::Style;
 use crate::program::{BuildError, Language, Languages, Role, Source};
 
 /// A source's own files, by their paths from `folder`.
@@ -11,6 +14,10 @@ pub(in crate::program) struct Original<'a> {
     pub(in crate::program) source: &'a Source,
     pub(super) folder: PathBuf,
     pub(in crate::program) files: Files,
+    /// Those of the files that are no part of the program.
+    pub(super) bystanders: BTreeSet<PathBuf>,
+    /// The file that the source's stated entry point means.
+    pub(super) asked: Option<PathBuf>,
     pub(in crate::program) is_lone: bool,
 }
 
@@ -30,10 +37,30 @@ impl<'a> Original<'a> {
             (path.as_path(), Reader::default().folder(path, source.sealed, wanted)?)
         };
         let folder = Path::new(".").join(folder).canonicalize().unwrap_or_else(|_| "/".into());
-        Ok(Self { source, folder, files, is_lone })
+        let sources: Vec<_> = files.keys().filter(|path| languages.of_file(path).is_some()).cloned().collect();
+        let asked = source.entry.as_deref().and_then(|entry| entry::stated(&sources, entry)).cloned();
+        let bystanders = match role {
+            Role::Submission if !is_lone => bystanders::among(&files, asked.as_deref(), languages),
+            _ => BTreeSet::new(),
+        };
+        Ok(Self { source, folder, files, bystanders, asked, is_lone })
     }
 
-    /// The language that the problem states, else that of most files. A `#!` line can refine it.
+    /// The files that may be part of the program.
+    fn own(&self) -> impl Iterator<Item = (&PathBuf, &Vec<u8>)> {
+        self.files.iter().filter(|(path, _)| !self.bystanders.contains(*path))
+    }
+
+    /// Each of those at which a program could start, with its style.
+    pub(super) fn starts<'s>(&'s self, languages: &'s Languages) -> impl Iterator<Item = (&'s PathBuf, Style)> {
+        self.own().filter_map(|(path, content)| {
+            let style = languages.of_file(path)?.style;
+            entry::has_main(content, style).then_some((path, style))
+        })
+    }
+
+    /// The language that the problem states, else that of the file that was asked for or is named like a main one, else
+    /// that of most files. A `#!` line can refine it.
     pub(in crate::program) fn language<'l>(&self, languages: &'l Languages) -> Result<&'l Arc<Language>, BuildError> {
         let stated = self.source.language.as_deref();
         if let Some(language) = stated.and_then(|tag| languages.find(tag)) {
@@ -45,10 +72,18 @@ impl<'a> Original<'a> {
                 (None, asked) if self.is_lone && path.extension().is_none() => asked,
                 (named, _) => named,
             };
-        let found: Vec<_> = self.files.iter().filter_map(of_file).collect();
+        let found: Vec<_> = self.own().filter_map(of_file).collect();
+        let usual = || {
+            let starts: Vec<_> = self.starts(languages).map(|(path, _)| path.clone()).collect();
+            entry::usual(&starts).cloned()
+        };
+        let lead = self.asked.clone().or_else(|| (!self.is_lone).then(usual).flatten());
+        let lead = lead.and_then(|path| languages.of_file(&path)).map(|row| row.style);
         let count = |language: &&Arc<Language>| found.iter().filter(|other| other.style == language.style).count();
         // C++ can build C, and the row that a `#!` line asks for can run the other files too.
-        let rank = |row: &&Arc<Language>| (count(row), row.otherwise.is_none(), row.shebang.is_some());
+        let rank = |row: &&Arc<Language>| {
+            (lead == Some(row.style), count(row), row.otherwise.is_none(), row.shebang.is_some())
+        };
         found.iter().rev().copied().max_by_key(rank).ok_or_else(|| self.unknown(languages))
     }
 

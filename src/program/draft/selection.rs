@@ -22,7 +22,17 @@ impl Draft {
                 || (style != Style::Plain && language.is_some_and(|row| row.style == style))
         };
         let all = self.files.keys().filter(is_source).filter(|path| !path.ends_with("module-info.java"));
-        let all: Vec<_> = all.cloned().collect();
+        let is_own = |path: &&PathBuf| overlay.contains_key(*path) || !original.bystanders.contains(*path);
+        let all: Vec<_> = all.filter(is_own).cloned().collect();
+        if !original.is_lone
+            && original.asked.is_none()
+            && original.starts(terms.languages).any(|(_, other)| other != style)
+        {
+            self.notes.push(format!(
+                "it holds programs in several languages, of which the {} one is run",
+                terms.language.title
+            ));
+        }
         if let [only] = all.as_slice() {
             (self.main, self.sources) = (only.clone(), all);
             return Ok(());

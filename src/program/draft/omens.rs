@@ -1,0 +1,26 @@
+//! Notes on what will make a program fail in a way that its verdict alone does not explain.
+
+use super::tokens::tokens;
+use super::{Draft, Files};
+use crate::program::Language;
+use crate::program::language::Style;
+
+/// The words by which the languages start a process.
+const FORKERS: [&str; 4] = ["fork", "ProcessBuilder", "subprocess", "Command"];
+
+impl Draft {
+    pub(super) fn foresee(&mut self, overlay: &Files, language: &Language) {
+        let Language { name, style, may_fork, .. } = language;
+        let holds = |content: &[u8], words: &[&str]| {
+            tokens(&String::from_utf8_lossy(content), *style).windows(words.len()).any(|near| near == words)
+        };
+        if *style == Style::C && holds(&self.files[&self.main], &["void", "main", "("]) {
+            let note = "its `main` is void, so its exit code is left to chance, and any but 0 is RTE: use `int main`";
+            self.note(note.into());
+        }
+        if !may_fork && overlay.values().any(|content| FORKERS.iter().any(|word| holds(content, &[word]))) {
+            let remedy = format!("languages.toml has `may_fork = true` under [{name}]");
+            self.note(format!("the problem's include/ starts processes, which fails unless {remedy}"));
+        }
+    }
+}
