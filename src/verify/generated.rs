@@ -10,8 +10,8 @@ use crate::program::{Fault, Source};
 use crate::stress::{Budget, Counterexample, Stress};
 use crate::text::{count, excerpt};
 
-/// In process, this is hundreds of inputs or more.
-const SOLVERS_TIME: Duration = Duration::from_millis(300);
+/// In process, this is thousands of inputs.
+const SOLVERS_TIME: Duration = Duration::from_secs(1);
 /// Enough to show a generator whose inputs are invalid, or a reference that crashes.
 const TRIAL: (u64, Duration) = (20, Duration::from_secs(2));
 /// What `stress` spends on a submission by default.
