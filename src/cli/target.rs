@@ -23,10 +23,9 @@ pub(super) fn load(
     let problem = Problem::load(spec, settings).map_err(|error| {
         let typed: Vec<&str> = [spec].into_iter().chain(submissions.iter().filter_map(|path| path.to_str())).collect();
         let meant = match typed.split_last() {
-            Some((last, rest @ [_, ..])) if Path::new(spec).is_file() && Problem::load(last, settings).is_ok() => {
-                [&[*last], rest].concat()
-            }
-            _ if Path::new(spec).is_file() && is_source(Path::new(spec)) => [&["."], &typed[..]].concat(),
+            _ if !Path::new(spec).is_file() => return error.into(),
+            Some((last, rest @ [_, ..])) if Problem::load(last, settings).is_ok() => [&[*last], rest].concat(),
+            _ if is_source(Path::new(spec)) => [&["."], &typed[..]].concat(),
             _ => return error.into(),
         };
         Failure::from(error).hint(format!("the problem comes first: {}", command_line(command, meant, true)))
@@ -34,9 +33,10 @@ pub(super) fn load(
     for path in submissions {
         path.metadata().map_err(|error| {
             let failure = Failure::new(format!("cannot read {}: {error}", path.display()));
-            namesake(path)
-                .into_iter()
-                .fold(failure, |failure, meant| failure.hint(format!("did you mean {}?", meant.display())))
+            match namesake(path) {
+                Some(meant) => failure.hint(format!("did you mean {}?", meant.display())),
+                None => failure,
+            }
         })?;
     }
     let source = |path| Source { language: language.map(Into::into), ..Source::new(path) };

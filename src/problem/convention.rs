@@ -12,7 +12,7 @@ use crate::program::Source;
 pub(super) fn find_programs(problem: &mut Problem) -> Result<(), FileError> {
     let files = entries(&problem.root)?;
     let named = |start: &'static str| {
-        let files = files.iter().filter(move |file| file.name.to_lowercase().starts_with(start) && file.is_source());
+        let files = files.iter().filter(move |file| file.is_source_named(start));
         files.map(|file| Source::new(&file.path).named(&file.name))
     };
     if problem.generators.is_empty() {
@@ -53,9 +53,8 @@ pub(super) fn find_programs(problem: &mut Problem) -> Result<(), FileError> {
 /// Says so if a package has a checker or an interactor under the name that would make it one in a plain folder.
 pub(super) fn mention_unused(problem: &mut Problem) -> Result<(), FileError> {
     if problem.format == Format::Icpc && problem.check.programs().is_empty() {
-        let is_named =
-            |file: &Entry| ["checker", "interactor"].iter().any(|start| file.name.to_lowercase().starts_with(start));
-        for file in entries(&problem.root)?.into_iter().filter(|file| is_named(file) && file.is_source()) {
+        let is_unused = |file: &Entry| file.is_source_named("checker") || file.is_source_named("interactor");
+        for file in entries(&problem.root)?.into_iter().filter(is_unused) {
             let name = file.name;
             problem.notes.push(format!(
                 "{name} is not used: move it into output_validator/, or name it as `checker` in assize.toml"

@@ -30,6 +30,11 @@ impl Entry {
     pub(super) fn is_source(&self) -> bool {
         has_source_name(&self.name) && self.path.is_file()
     }
+
+    /// Whether this is a source file whose name begins with `start`, in either case.
+    pub(super) fn is_source_named(&self, start: &str) -> bool {
+        self.name.to_lowercase().starts_with(start) && self.is_source()
+    }
 }
 
 /// Whether a file of this name holds a program: in a language of our table, or another that contests allow.

@@ -43,7 +43,8 @@ mod tests {
     #[test]
     fn a_star_stays_within_a_name_and_a_folder_covers_its_contents() {
         let matches = |pattern, path| Glob::new(pattern).unwrap().matches(path);
-        assert!(matches("secret/g{1, 2*}", "secret/g25/03") && matches("*/a.c++", "accepted/a.c++"));
+        assert!(matches("secret/g{1,2*}", "secret/g25/03") && matches("*/a.c++", "accepted/a.c++"));
+        assert!(matches("secret/g{1, 2*}", "secret/g25/03"));
         assert!(!matches("secret/g1", "secret/g10/03") && !matches("*.py", "accepted/a.py"));
         assert!(Glob::new("{a").is_err());
     }

@@ -49,14 +49,9 @@ impl Inquiry<'_> {
 pub(super) fn inputs(inquiry: Inquiry<'_>) -> Findings {
     let Inquiry { problem, judge, options, .. } = inquiry;
     let (mut stopped, mut flaws, mut ran) = (Vec::new(), Vec::<Flaw>::new(), 0);
-    for (number, validator) in problem.validators.iter().chain(&problem.spare_validators).enumerate() {
+    for validator in problem.validators.iter().chain(&problem.spare_validators) {
         let refusals = judge.tools.validators_of(std::slice::from_ref(validator)).and_then(|validator| {
-            // A spare one only seconds the puzzle's own, so it is enough that it agrees warm.
-            let warm = (number >= problem.validators.len()).then(|| validator.warmed());
             inquiry.each("inputs", &problem.cases, |case| {
-                if warm.as_ref().is_some_and(|warm| matches!(warm.objection(case), Ok(None))) {
-                    return Ok(None);
-                }
                 let objection = validator.objection(case).map_err(|fault| fault.during(&case.name))?;
                 Ok(objection.map(|why| format!("{} is not valid: {why}", case.name).into()))
             })

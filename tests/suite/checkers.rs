@@ -40,15 +40,21 @@ fn a_broken_checker_is_a_judge_error_that_names_it() {
     }
 }
 
+/// A package with one case, whose interactor has `host` for the body of its `main`.
+fn interactive(time_limit: f64, input: &str, host: &str) -> Desk {
+    let desk = Desk::new();
+    let yaml = format!("problem_format_version: 2025-09\ntype: interactive\nlimits: {{time_limit: {time_limit}}}\n");
+    desk.write("p/problem.yaml", yaml).write("p/output_validator/host.c", c(host));
+    desk.write("p/data/secret/1.in", input).write("p/data/secret/1.ans", "");
+    desk
+}
+
 #[test]
 fn an_interactors_verdict_stands_only_if_it_came_first() {
     need!("gcc");
-    let desk = Desk::new();
-    desk.write("p/problem.yaml", "problem_format_version: 2025-09\ntype: interactive\nlimits: {time_limit: 0.25}\n");
-    desk.write("p/data/secret/1.in", "7\n").write("p/data/secret/1.ans", "");
     let host = r#"int secret, guess; fscanf(fopen(argv[1], "r"), "%d", &secret); printf("%d\n", secret); fflush(stdout);
         return scanf("%d", &guess) == 1 && guess == 2 * secret ? 42 : 43;"#;
-    desk.write("p/output_validator/host.c", c(host));
+    let desk = interactive(0.25, "7\n", host);
     for (guest, verdict) in [
         (r#"printf("%d\n", 2 * n);"#, "AC"),
         (r#"puts("0"); fflush(stdout); assert(scanf("%d", &n) == 1);"#, "WA"),
@@ -63,12 +69,9 @@ fn an_interactors_verdict_stands_only_if_it_came_first() {
 #[test]
 fn an_interactor_may_close_its_output_and_may_outtalk_the_submission() {
     need!("gcc");
-    let desk = Desk::new();
-    desk.write("p/problem.yaml", "problem_format_version: 2025-09\ntype: interactive\nlimits: {time_limit: 2}\n");
-    desk.write("p/data/secret/1.in", "").write("p/data/secret/1.ans", "");
     let host = r#"int count; for (int i = 0; i < 3 << 20; i++) putchar('x'); fclose(stdout);
         return scanf("%d", &count) == 1 && count == 3 << 20 ? 42 : 43;"#;
-    desk.write("p/output_validator/host.c", c(host));
+    let desk = interactive(2.0, "", host);
     for (guest, verdict) in [
         (r#"int n = 0; while (getchar() != EOF) n++; printf("%d\n", n);"#, "AC"),
         (r#"while (getchar() != EOF); abort();"#, "RTE"),

@@ -71,8 +71,8 @@ impl Reader {
         let root = folder.canonicalize().map_err(BuildError::at(folder))?;
         let walk = WalkDir::new(&root).min_depth(1).max_depth(MOST_DEPTH).follow_links(!sealed).into_iter();
         let mut files = Files::new();
-        let is_own =
-            |entry: &DirEntry| !is_litter(&entry.file_name().to_string_lossy()) && !is_tools_folder(entry.path());
+        let is_tools = |entry: &DirEntry| entry.file_type().is_dir() && is_tools_folder(entry.path());
+        let is_own = |entry: &DirEntry| !is_litter(&entry.file_name().to_string_lossy()) && !is_tools(entry);
         for (seen, entry) in walk.filter_entry(is_own).enumerate() {
             if seen >= MOST_ENTRIES {
                 return Err(too_large());

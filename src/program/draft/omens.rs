@@ -11,14 +11,13 @@ const FORKERS: [&str; 4] = ["fork", "ProcessBuilder", "subprocess", "Command"];
 impl Draft {
     pub(super) fn foresee(&mut self, overlay: &Files, language: &Language) {
         let Language { name, style, may_fork, .. } = language;
-        let holds = |content: &[u8], words: &[&str]| {
-            tokens(&String::from_utf8_lossy(content), *style).windows(words.len()).any(|near| near == words)
-        };
-        if *style == Style::C && holds(&self.files[&self.main], &["void", "main", "("]) {
+        let has_void_main = |text: &str| tokens(text, *style).windows(3).any(|near| near == ["void", "main", "("]);
+        let forks = |text: &str| tokens(text, *style).iter().any(|word| FORKERS.contains(word));
+        if *style == Style::C && has_void_main(&String::from_utf8_lossy(&self.files[&self.main])) {
             let note = "its `main` is void, so its exit code is left to chance, and any but 0 is RTE: use `int main`";
             self.note(note.into());
         }
-        if !may_fork && overlay.values().any(|content| FORKERS.iter().any(|word| holds(content, &[word]))) {
+        if !may_fork && overlay.values().any(|content| forks(&String::from_utf8_lossy(content))) {
             let remedy = format!("languages.toml has `may_fork = true` under [{name}]");
             self.note(format!("the problem's include/ starts processes, which fails unless {remedy}"));
         }
