@@ -8,6 +8,9 @@ pub(crate) const KIB: u64 = 1 << 10;
 pub(crate) const MIB: u64 = 1 << 20;
 pub(crate) const GIB: u64 = 1 << 30;
 
+/// A run may go on to this many times its time limit, since a busy machine adds to CPU time too.
+pub(crate) const OVERRUN: f64 = 1.5;
+
 /// Far beyond any use, and small enough that no allowance can overflow.
 const LONGEST: Duration = Duration::from_secs(366 * 24 * 3600);
 const LARGEST: u64 = 1 << 44;

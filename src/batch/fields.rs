@@ -9,7 +9,7 @@ use serde_json::value::RawValue;
 
 use crate::language::{Family, Language, Languages};
 use crate::source::Source;
-use crate::text::{clip, suggest, unknown};
+use crate::text::{clip, suggest};
 
 /// The keys that say what the problem is and how it is judged.
 pub(super) const PROBLEM_KEYS: [&str; 19] = [
@@ -52,6 +52,11 @@ impl<'a> Fields<'a> {
     pub(super) fn parse(text: &'a str) -> Result<Self, String> {
         // Files that were joined with `cat` may each have had a byte order mark.
         let text = text.trim_start_matches('\u{feff}').trim_end();
+        if text.trim_start().starts_with('[') {
+            return Err(
+                "this is a JSON array, and each line must hold one object; `jq -c '.[]'` converts a file".into()
+            );
+        }
         let mut all: BTreeMap<String, &RawValue> = serde_json::from_str(text).map_err(|error| {
             let rest = text.get(error.column().saturating_sub(1)..).unwrap_or_default();
             match ["NaN", "Infinity"].iter().find(|word| rest.starts_with(*word)) {
@@ -118,8 +123,7 @@ impl<'a> Fields<'a> {
             .ok_or("there is no `language`: give it in the line, or with --language")?;
         let numbered = tag.parse().ok().and_then(|number: usize| NUMBERED_LANGUAGES.get(number.checked_sub(1)?));
         let tag = numbered.map_or(tag, |name| (*name).into());
-        let known = || Vec::from_iter(languages.all().flat_map(|language| language.names()));
-        let language = languages.find(&tag).ok_or_else(|| unknown("language", &clip(&tag, 40), &known()))?;
+        let language = languages.require(&tag)?;
         let stem = if matches!(language.style, Family::Java | Family::Kotlin) { "Main" } else { stem };
         let source = Source::embedded(&format!("{stem}.{}", language.extension()), code);
         Ok((Source { language: Some(tag), ..source }, language))

@@ -1,5 +1,6 @@
 """Calls one function of a solution. The line that calls `call` is added at the end."""
 
+import _ast  # noqa: F401 - a server imports it ahead, and so makes `compile` quick
 import bisect
 import collections
 import functools

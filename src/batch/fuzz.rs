@@ -13,7 +13,7 @@ fn lines_of_a_batch() {
     fuzz(&Vec::from_iter(stored.split_inclusive(|byte| *byte == b'\n')), 500, |input| {
         let read = |line: &lines::NumberedLine| {
             let fields = Fields::parse(line.text()?)?;
-            let _ = (fields.id(), fields.misspelt_keys(), problem_of_line::identity(&fields)?);
+            let _ = (fields.id(), fields.misspelt_keys(), problem_of_line::fingerprint(&fields));
             let (problem, name) = problem_of_line::read(&fields, None, &Settings::default(), &languages)?;
             for answer in problem.cases.iter().filter_map(|case| case.answer.as_ref()) {
                 let [expected, found] = NormalForm::JsonOrItsItem.of(answer, answer).unwrap();

@@ -36,7 +36,6 @@ use crate::problem::Settings;
 use crate::sandbox::Isolation;
 use crate::shard::Shard;
 use crate::source::Source;
-use crate::verdict::Verdict;
 
 /// What holds for every line.
 pub(crate) struct BatchOptions {
@@ -95,8 +94,8 @@ impl Batch {
         let mut result = LineResult::new(line.number);
         let outcome = line.text().and_then(Fields::parse).and_then(|fields| {
             result.id = fields.id();
-            result.problem = problem_of_line::identity(&fields)?;
             let problem = self.problems.get(&fields)?;
+            result.problem = problem.identity;
             let (source, key) = self.source(&fields, &problem)?;
             let recalled = self.journal.as_ref().and_then(|journal| journal.recall_as::<ProgramResult>(&key));
             let recalled = recalled.filter(|known| !known.warm || self.options.judging.warmth != Warmth::Never);
@@ -153,8 +152,7 @@ impl Batch {
     }
 }
 
-/// A compiler that ran out of time or memory may do better on another day.
+/// A compile error is left to the build cache, which knows whether it would be the same on another day.
 fn is_worth_keeping(result: &SubmissionResult) -> bool {
-    let is_stopped = result.message.as_ref().is_some_and(|message| message.starts_with("compiling took"));
-    result.verdict != Verdict::JudgeError && !is_stopped && result.cases.iter().all(is_lasting)
+    !result.cases.is_empty() && result.cases.iter().all(is_lasting)
 }

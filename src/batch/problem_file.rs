@@ -22,7 +22,7 @@ pub(super) struct ProblemFile {
     file: File,
     /// For each name, its line, and another that has it too.
     named: HashMap<String, (ProblemLine, Option<u64>)>,
-    /// For a data set with no ids.
+    /// For a data set with no ids. Empty if some name is a number.
     in_order: Vec<ProblemLine>,
 }
 
@@ -30,7 +30,7 @@ impl ProblemFile {
     pub(super) fn open(path: &Path) -> Result<Self, FileError> {
         let failed = |error| FileError::new(path, error);
         let file = File::open(path).and_then(seekable).map_err(failed)?;
-        let (mut named, mut in_order) = (HashMap::new(), Vec::new());
+        let (mut named, mut in_order) = (HashMap::<String, _>::new(), Vec::new());
         for line in lines::read(&file) {
             let line = line.map_err(failed)?;
             let at_line = |why| FileError::new(path, format!("line {}: {why}", line.number));
@@ -42,21 +42,20 @@ impl ProblemFile {
             }
             in_order.push(own);
         }
+        if named.keys().any(|name| name.parse::<u64>().is_ok()) {
+            in_order = Vec::new();
+        }
         Ok(Self { path: path.into(), file, named, in_order })
     }
 
     /// The line with this name, or else at this place from 0, unless the names are numbers too.
     pub(super) fn find(&self, name: &str) -> Result<Option<String>, String> {
-        let by_place = || {
-            let line = name.parse().ok().and_then(|place: usize| self.in_order.get(place));
-            line.filter(|_| !self.named.keys().any(|known| known.parse::<u64>().is_ok()))
-        };
         let line = match self.named.get(name) {
             Some((first, Some(other))) => {
                 return Err(format!("lines {} and {other} of {} are both `{name}`", first.number, self.path.display()));
             }
             Some((line, None)) => Some(line),
-            None => by_place(),
+            None => name.parse().ok().and_then(|place: usize| self.in_order.get(place)),
         };
         let read = |line: &ProblemLine| {
             let mut bytes = vec![0; line.length];

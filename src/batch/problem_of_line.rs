@@ -12,6 +12,7 @@ use crate::files::Fingerprint;
 use crate::language::Languages;
 use crate::limits::{MIB, parse_duration, parse_size, parse_tolerance};
 use crate::problem::{Problem, Settings};
+use crate::text::clip;
 
 /// Protocol buffers' `Duration`, as CodeContests has it.
 #[derive(Deserialize)]
@@ -27,12 +28,6 @@ pub(super) fn fingerprint(fields: &Fields<'_>) -> String {
     Fingerprint::of(PROBLEM_KEYS.map(|key| fields.raw(key).map_or("", |raw| raw.get())))
 }
 
-/// The same for all the programs that count as tries at one problem.
-pub(super) fn identity(fields: &Fields<'_>) -> Result<u64, String> {
-    let hex = fields.word("problem")?.map_or_else(|| fingerprint(fields), |name| Fingerprint::of([name]));
-    u64::from_str_radix(&hex[..16], 16).map_err(|error| error.to_string())
-}
-
 /// The problem, and the function that its programs must define. Its cases are in `folder`, or else in the line. `flags`
 /// override the line.
 pub(super) fn read(
@@ -44,6 +39,9 @@ pub(super) fn read(
     let mut notes = Vec::new();
     let settings = settings(fields, flags, &mut notes)?;
     let LineCases { cases, function, may_be_wrapped } = cases::read(fields)?;
+    if let Some(name) = function.as_ref().filter(|name| !name.chars().all(|c| c.is_alphanumeric() || c == '_')) {
+        return Err(format!("`fn_name` must be the name of a function, and is {:?}", clip(name, 40)));
+    }
     let loaded = match folder {
         Some(_) if !cases.is_empty() => return Err("it has both cases and a `problem`".into()),
         Some(folder) => Problem::load(folder, &settings).and_then(|problem| problem.require_cases().map(|()| problem)),

@@ -11,7 +11,7 @@ use super::problem_file::ProblemFile;
 use super::problem_of_line;
 use crate::cancel::CancelToken;
 use crate::engine::Engine;
-use crate::files::Data;
+use crate::files::{Data, Fingerprint};
 use crate::grade::keys;
 use crate::judge::{Judge, JudgeOptions};
 use crate::limits::MIB;
@@ -24,6 +24,8 @@ const MOST_BYTES: u64 = 64 * MIB;
 
 pub(super) struct ReadyProblem {
     pub(super) judge: Judge,
+    /// The same for all the programs that count as tries at one problem.
+    pub(super) identity: u64,
     pub(super) function: Option<String>,
     pub(super) notes: Vec<String>,
     /// Its part of the journal's keys.
@@ -60,13 +62,13 @@ impl ReadyProblems {
             };
             let kept = latest.iter().take(MOST_PROBLEMS - 1).take_while(fits).count();
             latest.truncate(kept);
-            latest.push_front((fingerprint, Arc::clone(&problem)));
+            latest.push_front((fingerprint.clone(), Arc::clone(&problem)));
             problem
         };
-        problem.get_or_init(|| self.load(fields).map(Arc::new)).clone()
+        problem.get_or_init(|| self.load(fields, fingerprint).map(Arc::new)).clone()
     }
 
-    fn load(&self, fields: &Fields<'_>) -> Result<ReadyProblem, String> {
+    fn load(&self, fields: &Fields<'_>, fingerprint: String) -> Result<ReadyProblem, String> {
         let name = fields.word("problem")?;
         let line = self.file.as_ref().zip(name.as_ref()).map(|(file, name)| file.find(name)).transpose()?.flatten();
         let read =
@@ -84,6 +86,8 @@ impl ReadyProblems {
         let judge = Judge::with_engine(&self.engine, problem, CancelToken::default(), &|_| {});
         let judge = judge.map_err(|fault| fault.to_string())?.with_options(self.options.clone());
         let key = keys::judging(&judge).map_err(|fault| fault.to_string())?;
-        Ok(ReadyProblem { notes: judge.problem().notes().to_vec(), judge, function, key, bytes })
+        let hex = name.map_or(fingerprint, |name| Fingerprint::of([name]));
+        let identity = u64::from_str_radix(&hex[..16], 16).map_err(|error| error.to_string())?;
+        Ok(ReadyProblem { notes: judge.problem().notes().to_vec(), judge, identity, function, key, bytes })
     }
 }

@@ -13,7 +13,7 @@ use super::installed::InstalledLanguage;
 use super::instrumentation::AddedChecks;
 use super::precompile::precompile;
 use super::program::{Program, ProgramParts};
-use super::{crates, missing_header, script, syntax_check};
+use super::{crates, missing_header, quick, script, syntax_check};
 use crate::error::BuildError;
 use crate::files::Fingerprint;
 use crate::language::{Family, Language, Languages, Retry, Values};
@@ -222,8 +222,8 @@ impl Builder {
                 .map(drop)
                 .map_err(|message| BuildError::BrokenRules(format!("driver does not compile:\n{message}")))
         };
-        let compile_with = |flags: &[String]| {
-            let mut job = installed.job(&language.compile, &prepared, flags);
+        let compile_copy = |prepared: &PreparedSource, flags: &[String]| {
+            let mut job = installed.job(&language.compile, prepared, flags);
             if options.instrumentation == Instrumentation::None {
                 let (stated, ResourceLimits { cpu, memory, output, .. }) =
                     (source.build_rules.limits, job.command.run_limits);
@@ -231,21 +231,28 @@ impl Builder {
                     ResourceLimits::new(stated.time.unwrap_or(cpu), stated.memory.unwrap_or(memory), output);
             }
             if options.checks_warm
-                && let Some(entry) = syntax_check::warm(&self.compiler, &self.servers, &language, &prepared, &job)?
+                && let Some((entry, script)) =
+                    syntax_check::warm((&self.compiler, &self.servers), (&language, &profile), prepared, &job)?
             {
-                return Ok(Ok((entry, job.print())));
+                return Ok(Ok((entry, script, job.print())));
             }
             let mut held = None;
             let compiled = self.compiler.compile(&job, |command, folder| {
-                held = precompile(&self.compiler, &installed, &prepared, flags, command, folder)
+                held = precompile(&self.compiler, &installed, prepared, flags, command, folder)
             });
-            compiled.map(|compiled| compiled.map(|entry| (entry, job.print())))
+            compiled.map(|compiled| compiled.map(|entry| (entry, None, job.print())))
         };
-        let is_quick = options.is_quick
-            && !language.quick.0.is_empty()
-            && prepared.files.keys().any(|path| path.ends_with("testlib.h"));
-        let quick = is_quick.then(|| compile_with(&[&flags[..], &language.quick.0].concat())).transpose()?;
-        let mut outcome = quick.filter(Result::is_ok).map_or_else(|| compile_with(&flags), Ok)?;
+        let compile_with = |flags: &[String]| compile_copy(&prepared, flags);
+        let mut quick = None;
+        if options.is_quick {
+            let usual = installed.job(&language.compile, &prepared, &flags);
+            let copy =
+                quick::copy(&language, &prepared).filter(|_| !self.compiler.cache.has(&self.compiler.key_of(&usual)));
+            // It behaves as the usual build does, so it goes by the same key.
+            let built = copy.map(|copy| compile_copy(&copy, &flags)).transpose()?.and_then(Result::ok);
+            quick = built.map(|(entry, script, _)| Ok((entry, script, usual.print())));
+        }
+        let mut outcome = quick.map_or_else(|| compile_with(&flags), Ok)?;
         // Some programs link only once their inline functions and constants are optimised away.
         if checks.has_runtime() && outcome.as_ref().is_err_and(|message| message.contains("undefined ")) {
             outcome = compile_with(&[&flags[..], &["-O2".into()]].concat())?;
@@ -261,12 +268,12 @@ impl Builder {
             }
         }
         let message = match outcome {
-            Ok((entry, print)) => {
+            Ok((entry, script, print)) => {
                 // Of scripts, only the submission has been checked.
                 prepared.checked.as_ref().map_or(Ok(()), |_| require_sound_driver())?;
                 return Ok(Program::new(
                     &self.compiler.cache,
-                    ProgramParts { installed, entry, prepared, profile, checks },
+                    ProgramParts { installed, entry, prepared, profile, checks, script },
                     print,
                 ));
             }

@@ -116,14 +116,18 @@ impl Cache {
         self.root.join(key).exists()
     }
 
+    /// Where the files of the entry under `key` are, or will be.
+    pub(super) fn folder_of(&self, key: &str) -> PathBuf {
+        self.root.join(key).join(FILES)
+    }
+
     /// The entry under `key`, unless it is absent or damaged.
     pub(super) fn get(&self, key: &str) -> Option<CacheEntry> {
-        let place = self.root.join(key);
-        let seal = File::open(place.join(SEAL)).ok()?;
+        let seal = File::open(self.root.join(key).join(SEAL)).ok()?;
         // Some network file systems have no locks. There, only being recent protects an entry.
         let _ = seal.lock_shared();
         let _ = seal.set_modified(SystemTime::now());
-        let folder = place.join(FILES);
+        let folder = self.folder_of(key);
         (io::read_to_string(&seal).ok()? == seal_of(&folder).ok()?).then_some(CacheEntry { folder, _seal: seal })
     }
 
@@ -162,7 +166,7 @@ impl Cache {
                 }
             }
             self.tally("added", bytes + ENTRY_OVERHEAD);
-            Ok(CacheEntry { folder: place.join(FILES), _seal: seal })
+            Ok(CacheEntry { folder: self.folder_of(key), _seal: seal })
         };
         put().map_err(BuildError::at(&self.root))
     }
@@ -192,16 +196,18 @@ impl Cache {
                 let _ = fs::remove_dir_all(place);
             } else if name.starts_with("note-") && age(&place).is_some_and(|age| age > NOTE_LIFE) {
                 let _ = fs::remove_file(place);
-            } else if name.len() == 32 && name.bytes().all(|byte| byte.is_ascii_hexdigit()) {
-                entries.push((age(&place.join(SEAL)), sealed_size(&place).unwrap_or(0) + ENTRY_OVERHEAD, place));
+            } else if let Some(key) = u128::from_str_radix(&name, 16).ok().filter(|_| name.len() == 32) {
+                // There may be tens of thousands, so no path is kept.
+                entries.push((age(&place.join(SEAL)), sealed_size(&place).unwrap_or(0) + ENTRY_OVERHEAD, key));
             }
         }
-        entries.sort();
+        entries.sort_unstable();
         let mut total: u64 = entries.iter().map(|(_, bytes, _)| bytes).sum();
         while total > self.bound - self.bound / SWEEPS_PER_FILL
-            && let Some((age, bytes, place)) = entries.pop()
+            && let Some((age, bytes, key)) = entries.pop()
             && age.unwrap_or_default() >= least_age
         {
+            let place = self.root.join(format!("{key:032x}"));
             let seal = File::options().write(true).open(place.join(SEAL));
             if !seal.as_ref().is_ok_and(|seal| matches!(seal.try_lock(), Err(fs::TryLockError::WouldBlock))) {
                 self.discard(&place);

@@ -18,6 +18,7 @@ mod precompile;
 mod probe;
 mod program;
 pub(crate) mod python_server;
+mod quick;
 mod script;
 mod self_test;
 mod syntax_check;

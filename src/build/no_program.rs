@@ -17,8 +17,14 @@ impl Builder {
         let prepared = PreparedSource { entry: print.into(), notes, ..PreparedSource::default() };
         let job = installed.job(&installed.language.compile, &prepared, &[]);
         let (entry, print) = (self.compiler.compile(&job, |_, _| {})?.map_err(BuildError::Unrecognised)?, job.print());
-        let parts =
-            ProgramParts { installed, entry, prepared, profile: Default::default(), checks: Default::default() };
+        let parts = ProgramParts {
+            installed,
+            entry,
+            prepared,
+            profile: Default::default(),
+            checks: Default::default(),
+            script: None,
+        };
         Ok(Program::new(&self.compiler.cache, parts, print))
     }
 }

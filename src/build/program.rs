@@ -8,6 +8,7 @@ use super::compiler;
 use super::installed::InstalledLanguage;
 use super::instrumentation::AddedChecks;
 use super::own_files::{OwnFiles, SourceLine};
+use super::python_server::CompiledScript;
 use crate::files::Fingerprint;
 use crate::language::{Diagnostics, Family, JudgeProfile, Language, Warm};
 use crate::limits::Limits;
@@ -25,6 +26,7 @@ struct ProgramState {
     parts: ProgramParts,
     key: String,
     opens_files: bool,
+    may_use_threads: bool,
     own_files: OwnFiles,
     /// A temporary cache must outlive the builder.
     _cache: Arc<Cache>,
@@ -37,6 +39,7 @@ pub(super) struct ProgramParts {
     pub(super) prepared: PreparedSource,
     pub(super) profile: JudgeProfile,
     pub(super) checks: AddedChecks,
+    pub(super) script: Option<Arc<CompiledScript>>,
 }
 
 /// What a runtime said as a program died.
@@ -54,11 +57,11 @@ impl Program {
     /// `print` is that of the job that built it.
     pub(super) fn new(cache: &Arc<Cache>, mut parts: ProgramParts, print: Fingerprint) -> Self {
         let ProgramParts { installed: InstalledLanguage { language, .. }, prepared, profile, .. } = &parts;
-        let opens_files = prepared.opens_files(language.style);
+        let (opens_files, may_use_threads) = (prepared.opens_files(language.style), prepared.may_use_threads());
         let key = key(print, language, profile, prepared);
         let own_files = OwnFiles::of(prepared);
         parts.prepared.files.clear();
-        Self(Arc::new(ProgramState { parts, key, opens_files, own_files, _cache: Arc::clone(cache) }))
+        Self(Arc::new(ProgramState { parts, key, opens_files, may_use_threads, own_files, _cache: Arc::clone(cache) }))
     }
 
     /// The name of the language that it runs as.
@@ -100,6 +103,16 @@ impl Program {
     /// Whether its text might open a file by name.
     pub(crate) fn opens_files(&self) -> bool {
         self.0.opens_files
+    }
+
+    /// Whether it or its runtime might start a thread.
+    pub(crate) fn may_use_threads(&self) -> bool {
+        self.0.may_use_threads || self.warm() == Warm::Jvm
+    }
+
+    /// Its code, if a server has compiled it in building it.
+    pub(crate) fn compiled_script(&self) -> Option<&Arc<CompiledScript>> {
+        self.0.parts.script.as_ref()
     }
 
     /// The command that runs it. Arguments may be added.

@@ -13,13 +13,17 @@ import marshal
 import os
 import sys
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import CodeType
+
 CONTROL = 3
 # Copies of stdout and stderr, which a script may close.
 STREAMS = [os.dup(1), os.dup(2)]
 # Modules that are slow to import and keep no state that a fork could spoil. `random` seeds itself anew. None may
 # import a part of another package, as `dataclasses` does: a script would find that there without importing it.
 PRELOADED = {
-    "array", "bisect", "collections", "copy", "datetime", "decimal", "enum", "fractions", "functools",
+    "_ast", "array", "bisect", "collections", "copy", "datetime", "decimal", "enum", "fractions", "functools",
     "heapq", "itertools", "json", "math", "operator", "queue", "random", "re", "statistics", "string", "threading",
     "typing",
 }
@@ -40,17 +44,27 @@ def preload(names: "list[str]") -> None:
     getattr(gc, "freeze", gc.collect)()
 
 
+def set_orders(code: "CodeType") -> "list[object]":
+    """The order of the items in each constant set."""
+    orders: list[object] = [list(value) for value in code.co_consts if isinstance(value, frozenset)]
+    return orders + [set_orders(value) for value in code.co_consts if isinstance(value, type(code))]
+
+
 def compile_script(text: bytes, path: str, *siblings: str) -> int:
     """Prints a line of the modules that are worth importing ahead, and the code."""
     code = compile(text, path, "exec", dont_inherit=True)
     names = sorted(PRELOADED.intersection(code.co_names))
+    stored = marshal.dumps(code)
+    # A set that is stored and loaded may give its items in another order.
+    if set_orders(marshal.loads(stored)) != set_orders(code):
+        return 1
     if siblings:
         preload(names)
         # A file beside the script would take the place of a module that is here already.
         if not sys.modules.keys().isdisjoint(siblings):
             return 1
     with open(1, "wb") as stdout:
-        stdout.write(" ".join(names).encode() + b"\n" + marshal.dumps(code))
+        stdout.write(" ".join(names).encode() + b"\n" + stored)
     return 0
 
 

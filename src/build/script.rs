@@ -33,7 +33,14 @@ pub(super) fn build(
     let print = job.print();
     Ok(Program::new(
         &compiler.cache,
-        ProgramParts { checks: Default::default(), installed, entry, prepared, profile: Default::default() },
+        ProgramParts {
+            checks: Default::default(),
+            installed,
+            entry,
+            prepared,
+            profile: Default::default(),
+            script: None,
+        },
         print,
     ))
 }

@@ -62,6 +62,12 @@ impl NormalForm {
         Ok([item.unwrap_or(expected), found])
     }
 
+    /// What an accepted output owes to a guess. `expected` is what [`Self::of`] made of `answer`.
+    pub(crate) fn note(self, answer: &Data, expected: &[u8]) -> io::Result<Option<&'static str>> {
+        let is_unwrapped = self == Self::JsonOrItsItem && self.apply(&answer.bytes()?) != expected;
+        Ok(is_unwrapped.then_some("an answer `[x]` is taken to mean the result `x`, as in the APPS data set"))
+    }
+
     fn apply(self, text: &[u8]) -> Vec<u8> {
         let full = lines(text).filter(|line| !line.is_empty());
         let sorted = |mut parts: Vec<&[u8]>| {

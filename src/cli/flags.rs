@@ -17,7 +17,6 @@ use crate::report::junit::{self, Suite};
 use crate::run::parse_file_name;
 use crate::sandbox::Isolation;
 use crate::source::Source;
-use crate::text::unknown;
 
 /// More workers than any machine has cores; the bound keeps a typing mistake from starting a million threads.
 const MOST_JOBS: i64 = 4096;
@@ -112,9 +111,7 @@ impl BuildFlags {
 
 /// A typing mistake must not pass unnoticed, since the file's extension would then pick the language.
 pub(super) fn known_language(tag: &str) -> Result<(), Failure> {
-    let languages = Languages::load()?;
-    let known: Vec<&str> = languages.all().flat_map(|language| language.names()).collect();
-    languages.find(tag).map(drop).ok_or_else(|| Failure::new(unknown("language", tag, &known)))
+    Languages::load()?.require(tag).map(drop).map_err(Failure::new)
 }
 
 // The flags of the commands that say why a program fails.

@@ -3,19 +3,18 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use rayon::prelude::*;
-
 use super::console::Console;
 use super::exit::{Failure, Outcome};
 use super::flags::{BuildFlags, ColdFlag, DiagnosisFlags, InputFlags, JobFlags, RunFlags};
 use super::problem_args::{self, command_line};
 use super::{large_inputs, save_case};
-use crate::cancel::interrupted;
+use crate::cancel::{CancelToken, interrupted};
 use crate::engine::Engine;
 use crate::error::Fault;
 use crate::files::Fingerprint;
 use crate::grade::keys::stress_job;
 use crate::input::random::fresh_seed;
+use crate::judge::JuryPrograms;
 use crate::limits::parse_duration;
 use crate::progress::Event;
 use crate::report;
@@ -96,7 +95,10 @@ pub(super) fn run(mut args: StressArgs, console: &Console) -> Result<Outcome, Fa
     }
     // Cases that are made on demand are large, and are kept under the keys of the usual builds.
     problem.builds_quickly = !args.slowest && problem.cases.iter().all(|case| case.generation.is_none());
-    let judge = problem_args::judge(&Engine::new()?, problem, console)?.with_options(args.diagnosis.options());
+    let engine = Engine::new()?;
+    console.progress(Event::Stage { label: "building", total: None });
+    JuryPrograms::new(&engine, problem.clone(), CancelToken::default())?.build_ahead(&sources);
+    let judge = problem_args::judge(&engine, problem, console)?.with_options(args.diagnosis.options());
     let seed = args.seed.unwrap_or_else(fresh_seed);
     let budget = Budget {
         start: args.start,
@@ -106,10 +108,9 @@ pub(super) fn run(mut args: StressArgs, console: &Console) -> Result<Outcome, Fa
         shrink: !args.no_shrink,
         cold: args.start_up.cold,
         slowest: args.slowest,
+        is_time_per_worker: false,
     };
-    let build_ahead = || sources.par_iter().with_max_len(1).map(|source| judge.build(source).ok()).collect::<Vec<_>>();
-    let (stress, _built) = rayon::join(|| Stress::new(&judge, seed), build_ahead);
-    let stress = stress?;
+    let stress = Stress::new(&judge, seed)?;
     console.print(report::stress::heading(judge.problem().name(), seed));
 
     stress.inferred().iter().for_each(|(text, sources)| console.print(report::stress::inferred(text, sources)));

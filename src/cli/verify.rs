@@ -8,12 +8,13 @@ use super::exit::{Failure, Outcome};
 use super::flags::{ColdFlag, JobFlags, RunFlags, SpecFlag};
 use super::output_path;
 use crate::engine::Engine;
+use crate::error::Fault;
 use crate::input::random;
 use crate::judge::Warmth;
 use crate::problem::{LoadError, Problem, ProblemSet};
 use crate::report;
 use crate::report::verify::VerifyReport;
-use crate::verify::{Options, Status, Verification, verify};
+use crate::verify::{Options, Status, Verification, Verifier, has_room, verify};
 
 /// Check a whole problem: its data, answers, solvers and example submissions
 #[derive(clap::Args)]
@@ -72,17 +73,15 @@ pub(super) fn run(args: VerifyArgs, console: &Console) -> Result<Outcome, Failur
         specs.extend(Problem::built_in_names().into_iter().map(PathBuf::from));
     }
 
-    let (engine, settings, mut problems) = (Engine::new()?, args.spec.over(args.run.settings()), Vec::new());
+    let (engine, settings) = (Engine::new()?, args.spec.over(args.run.settings()));
+    let mut queue = Queue { console, waiting: Vec::new(), done: Vec::new() };
     let mut check = |name: &str, loaded: Result<Problem, LoadError>, is_alone: bool| {
-        let found = match loaded.and_then(|problem| problem.require_cases().map(|()| problem)) {
-            Ok(problem) => verify(&engine, problem, options, &|event| console.progress(event))?,
+        let ready = match loaded.and_then(|problem| problem.require_cases().map(|()| problem)) {
+            Ok(problem) => Verifier::new(&engine, problem, options, &|event| console.progress(event))?,
             Err(error) if is_alone => return Err(Failure::from(error)),
-            Err(error) => Verification::unable(name, error),
+            Err(error) => Err(Verification::unable(name, error)),
         };
-        console.end_progress();
-        console.print(report::verify::problem(&found) + "\n");
-        problems.push(found);
-        Ok(())
+        Ok(queue.add(ready)?)
     };
     for spec in &specs {
         let name = spec.to_string_lossy();
@@ -94,6 +93,8 @@ pub(super) fn run(args: VerifyArgs, console: &Console) -> Result<Outcome, Failur
             set.members.iter().try_for_each(|member| check(&member.name, set.load(member, &settings), false))?;
         }
     }
+    queue.flush()?;
+    let problems = queue.done;
     console.print(report::verify::overview(&problems));
 
     for found in problems.iter().filter(|found| found.status == Status::Skipped && problems.len() > 1) {
@@ -111,6 +112,37 @@ pub(super) fn run(args: VerifyArgs, console: &Console) -> Result<Outcome, Failur
         Status::Error => Outcome::Unable,
         Status::Skipped => return Err(Failure::new("nothing could be checked").hint(NOTHING_CHECKED)),
     })
+}
+
+/// The problems that wait to be checked together, and the results that have been printed.
+struct Queue<'a> {
+    console: &'a Console,
+    waiting: Vec<Verifier>,
+    done: Vec<Verification>,
+}
+
+impl Queue<'_> {
+    fn add(&mut self, ready: Result<Verifier, Verification>) -> Result<(), Fault> {
+        match ready {
+            Ok(verifier) => {
+                self.waiting.push(verifier);
+                if has_room(&self.waiting) { Ok(()) } else { self.flush() }
+            }
+            Err(unable) => self.flush().map(|()| self.print(unable)),
+        }
+    }
+
+    fn flush(&mut self) -> Result<(), Fault> {
+        let all = verify(std::mem::take(&mut self.waiting), &|event| self.console.progress(event))?;
+        self.console.end_progress();
+        all.into_iter().for_each(|found| self.print(found));
+        Ok(())
+    }
+
+    fn print(&mut self, found: Verification) {
+        self.console.print(report::verify::problem(&found) + "\n");
+        self.done.push(found);
+    }
 }
 
 /// Whether `spec` lists problems, or is a contest: a folder with no cases of its own, or one that says so.

@@ -158,6 +158,8 @@ impl<'a> CaseContext<'a> {
         if let Some(cause) = Cause::of_crash(&crash).filter(|_| run_result.exceeded.is_none()) {
             result.diagnosis.get_or_insert_default().set_cause(&cause.message, cause.place.as_ref());
         }
+        result.is_doubtful =
+            !self.built.repeats && classify::is_doubtful(run_result, Duration::ZERO, self.built.limits.time);
         if repeated {
             result.notes.push("ran near the time limit, so it was run again alone and the faster run counts".into());
         }

@@ -60,9 +60,11 @@ fn check_in_form(
     let is_as_it_was =
         |new: &[u8], old: &Data| old.bytes().is_ok_and(|old| old.trim_ascii_end() == new.trim_ascii_end());
     let is_changed = !(is_as_it_was(&expected, answer) && is_as_it_was(&found, output));
-    let score_multiplier = form.share(&expected, &found);
+    let (score_multiplier, note) = (form.share(&expected, &found), form.note(answer, &expected)?);
     let (expected, found) = (Data::from(expected), Data::from(found));
-    let Some(mismatch) = comparison.compare(&expected, &found)? else { return Ok((accepted, String::new())) };
+    let Some(mismatch) = comparison.compare(&expected, &found)? else {
+        return Ok((CheckResult { note, ..accepted }, String::new()));
+    };
     let diff = mismatch.diff(&expected, &found)?;
     let message =
         Some(if is_changed { format!("{}: {}", form.describe(), mismatch.message) } else { mismatch.message });

@@ -3,13 +3,11 @@
 use std::time::Duration;
 
 use crate::build::Crash;
-use crate::limits::{Limits, show_duration, show_size};
+use crate::limits::{Limits, OVERRUN, show_duration, show_size};
 use crate::sandbox::{Exit, LimitKind, Refusal, ResourceLimits, RunResult};
 use crate::text::escape_line;
 use crate::verdict::Verdict;
 
-/// A run may go on to this many times its limit, since a busy machine adds to CPU time too.
-pub(crate) const OVERRUN: f64 = 1.5;
 /// Covers the steps in which the kernel counts, for the shortest limits.
 const SLACK: Duration = Duration::from_millis(50);
 /// From this share of the limit on, a run is near it.
@@ -48,6 +46,9 @@ pub(super) fn failure(
     expected: Option<u64>,
     crash: &Crash,
 ) -> Option<(Verdict, String)> {
+    if run_result.exceeded.is_none() && run_result.cpu <= limits.time && run_result.exit == Exit::Code(0) {
+        return None;
+    }
     let (time, memory) = (show_duration(limits.time), show_size(limits.memory));
     let printed = run_result.stdout.size();
     // Printing line by line is too slow ever to reach the large default limit. A stated one is kept to.
@@ -79,7 +80,6 @@ pub(super) fn failure(
             let wall = show_duration(run_result.wall);
             (Verdict::TimeLimit, format!("still waiting after {wall} on the clock: it sleeps, or is blocked"))
         }
-        None if run_result.exit == Exit::Code(0) => return None,
         None => match &crash.exception {
             Some(exception) if crash.out_of_memory => {
                 (Verdict::MemoryLimit, format!("asked for more than {memory} of memory: {exception}"))

@@ -5,6 +5,8 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use rayon::prelude::*;
+
 use super::ctd_validator::CtdValidator;
 use crate::build::{Builder, CaseCache};
 use crate::builtin::BuiltinProblem;
@@ -15,9 +17,9 @@ use crate::error::Fault;
 use crate::files::{self, Data};
 use crate::input::InputModel;
 use crate::language::is_source;
-use crate::problem::{Case, CheckerLimits, Problem, Solver, Validator};
-use crate::run::{JuryProgram, Task, stderr_tail};
-use crate::sandbox::{Exit, ResourceLimits};
+use crate::problem::{Case, CheckerLimits, Generator, Problem, Solver, Validator};
+use crate::run::{JuryProgram, Runner, Task, stderr_tail};
+use crate::sandbox::{Exit, ResourceLimits, RunResult};
 use crate::source::{BuildOptions, Instrumentation, Role, Source, is_header};
 use crate::text::excerpt;
 
@@ -96,7 +98,7 @@ impl JuryPrograms {
     fn build(&self, word: &str, source: &Source, role: Role, sanitized: bool) -> Result<JuryProgram, Fault> {
         let title = format!("the {word} {}", source.name);
         let instrumentation = if sanitized { Instrumentation::Traps } else { Instrumentation::None };
-        let is_quick = self.problem.builds_quickly && role == Role::Jury;
+        let is_quick = self.problem.builds_quickly && !sanitized;
         let options =
             BuildOptions { rules: self.problem.rules, role, instrumentation, is_quick, ..BuildOptions::default() };
         let program = self.builder.build(source, options).map_err(|error| Fault::unbuilt(&title, error))?;
@@ -150,6 +152,29 @@ impl JuryPrograms {
             }),
         };
         validators.iter().map(build).collect::<Result<_, Fault>>().map(Validators)
+    }
+
+    /// Fills the cache with these submissions and with what a search needs, all in parallel, the slowest to build first.
+    /// An error is left to whoever asks for that program.
+    pub(crate) fn build_ahead(&self, submissions: &[Source]) {
+        let (problem, mut builds) = (&self.problem, Vec::<Box<dyn FnOnce() + Send>>::new());
+        for source in submissions {
+            builds
+                .push(Box::new(|| drop(self.builder.build(&problem.adopt(source.clone()), self.submission_options()))));
+        }
+        builds.push(Box::new(|| drop((self.check(), self.interactor()))));
+        builds.push(Box::new(|| drop(self.validators())));
+        for generator in &problem.inputs.generators {
+            if let Generator::Seeded(source, _) | Generator::Single(source) = generator {
+                builds.push(Box::new(|| drop(self.program("generator", source))));
+            }
+        }
+        builds.push(Box::new(|| drop((!problem.needs_no_answers()).then(|| self.reference()))));
+        builds.into_iter().par_bridge().for_each(|build| build());
+    }
+
+    pub(super) fn submission_options(&self) -> BuildOptions {
+        BuildOptions { rules: self.problem.rules, strict: self.problem.strict, ..BuildOptions::default() }
     }
 
     pub(crate) fn check(&self) -> Result<&BuiltCheck, Fault> {
@@ -245,10 +270,19 @@ impl Validators {
     }
 
     pub(crate) fn warmed(&self) -> Self {
+        self.with_runners(Runner::warmed)
+    }
+
+    /// The same, where a warm run may accept an input, and only a cold one refuse it.
+    pub(crate) fn with_strict_servers(&self) -> Self {
+        self.with_runners(Runner::with_strict_servers)
+    }
+
+    fn with_runners(&self, change: fn(&Runner) -> Runner) -> Self {
         let mut all = self.clone();
         for validator in &mut all.0 {
             if let BuiltValidator::Program { program, .. } = validator {
-                **program = program.warmed();
+                program.runner = change(&program.runner);
             }
         }
         all
@@ -292,13 +326,17 @@ impl BuiltValidator {
         }
         let args = case.validator_args.get(name).map_or(&[][..], Vec::as_slice);
         let task = Task { files: case.files.as_deref(), ..program.task(args, &case.input) };
+        let is_valid = |code| code == VALID || (code == 0 && !is_icpc);
+        let accept =
+            |run_result: RunResult| matches!(run_result.exit, Exit::Code(code) if is_valid(code)).then_some(());
+        if !program.runner.is_warm() && program.runner.run_warm(task, accept).is_some() {
+            return Ok(None);
+        }
         let run_result = program.runner.run(task)?.run_result;
         // An ICPC validator may refuse in any way, even by dying of a signal.
-        if !(is_icpc && run_result.exceeded.is_none() && matches!(run_result.exit, Exit::Signal(_))) {
-            let code = program.exit_code(&run_result)?;
-            if code == VALID || (code == 0 && !is_icpc) {
-                return Ok(None);
-            }
+        let has_died = is_icpc && run_result.exceeded.is_none() && matches!(run_result.exit, Exit::Signal(_));
+        if !has_died && is_valid(program.exit_code(&run_result)?) {
+            return Ok(None);
         }
         let said = match stderr_tail(&program.runner.program, &run_result) {
             tail if tail.is_empty() => excerpt(run_result.stdout.head(1024)?, 4, 200).trim_end().to_owned(),

@@ -34,8 +34,8 @@ pub(crate) use aggregate::{aggregate, unbuilt};
 use case_run::CaseContext;
 pub(crate) use case_run::CaseRun;
 pub use class_result::{ClassStress, FailureGroup, FoundCase, SourceListing};
-pub(crate) use classify::OVERRUN;
 use dedup::DuplicateCases;
+use jury::Validators;
 pub(crate) use jury::{BuiltCheck, BuiltSolver, JuryPrograms};
 pub(crate) use make_case::CaseMaker;
 pub(crate) use options::{JudgeOptions, Warmth};
@@ -50,7 +50,7 @@ use crate::diagnose::InstrumentedBuilds;
 use crate::engine::Engine;
 use crate::error::{BuildError, Fault};
 use crate::files::Data;
-use crate::problem::{Case, CaseScore, Problem};
+use crate::problem::{Case, CaseScore, Problem, Validator};
 use crate::progress::{Event, Progress};
 use crate::run::Runner;
 use crate::source::{BuildOptions, Source};
@@ -215,9 +215,9 @@ impl Judge {
 
     /// Builds a submission.
     pub(crate) fn build(&self, source: &Source) -> Result<BuiltSubmission, BuildError> {
-        let Problem { rules, strict, limits, .. } = *self.problem();
+        let Problem { strict, limits, .. } = *self.problem();
         let checks_warm = self.options.warmth == Warmth::ManyPrograms;
-        let options = BuildOptions { rules, strict, checks_warm, ..BuildOptions::default() };
+        let options = BuildOptions { checks_warm, ..self.jury.submission_options() };
         let adopted = self.problem().adopt(source.clone());
         let (answers, program) = match handed_in::open(&self.jury, source)? {
             Some((files, program)) => (Some(Arc::new(files)), program),
@@ -242,12 +242,23 @@ impl Judge {
 
     fn pays_to_warm(&self, runner: &Runner) -> bool {
         let JudgeOptions { warmth, is_verbose, sanitizes, .. } = self.options;
-        let cases = self.problem().cases.iter().filter(|case| self.options.selects(case));
-        let has_many = cases.take(LEAST_WARM_CASES).count() == LEAST_WARM_CASES;
-        let pays = has_many || (warmth == Warmth::ManyPrograms && runner.shares_servers());
-        // A warm run that fails is repeated, and must have left nothing that the second could find.
-        let can_repeat = runner.sandbox().protects_files();
-        warmth != Warmth::Never && pays && can_repeat && !is_verbose && !sanitizes && self.problem().most_passes == 1
+        let pays = self.has_many_cases() || (warmth == Warmth::ManyPrograms && runner.shares_servers());
+        self.may_run_warm() && pays && !is_verbose && !sanitizes && self.problem().most_passes == 1
+    }
+
+    fn has_many_cases(&self) -> bool {
+        self.problem().cases.iter().filter(|case| self.options.selects(case)).nth(LEAST_WARM_CASES - 1).is_some()
+    }
+
+    /// A warm run that fails is repeated, and must have left nothing that the second could find.
+    fn may_run_warm(&self) -> bool {
+        self.options.warmth != Warmth::Never && self.jury.builder.sandbox().protects_files()
+    }
+
+    /// Builds one validator, to run on every stored case.
+    pub(crate) fn validator(&self, validator: &Validator) -> Result<Validators, Fault> {
+        let built = self.jury.validators_of(std::slice::from_ref(validator))?;
+        Ok(if self.may_run_warm() && self.has_many_cases() { built.with_strict_servers() } else { built })
     }
 
     /// Runs the stored cases that `coverage` asks for. One entry for each stored case.

@@ -111,6 +111,15 @@ pub struct SubmissionResult {
 }
 
 impl SubmissionResult {
+    /// The CPU time of the slowest case that ran.
+    pub(crate) fn slowest_ms(&self) -> Option<f64> {
+        self.cases.iter().map(|case| case.cpu_ms).reduce(f64::max)
+    }
+
+    pub(crate) fn peak_kib(&self) -> Option<u64> {
+        self.cases.iter().map(|case| case.memory_kib).max()
+    }
+
     /// Whether it has a score, and that is less than the most to be had.
     pub(crate) fn falls_short(&self) -> bool {
         self.score.zip(self.max_score).is_some_and(|(score, most)| score < most - SLACK)
@@ -191,6 +200,9 @@ pub struct CaseResult {
     /// Whether the state of the machine may have decided it, so that it must not be kept.
     #[serde(skip)]
     pub(crate) is_transient: bool,
+    /// Whether it ran near the time limit, and was not run again.
+    #[serde(skip)]
+    pub(crate) is_doubtful: bool,
     /// While a case is being judged: the checker's request for another pass.
     #[serde(skip)]
     pub(crate) next_pass: Option<Arc<NextPass>>,
@@ -214,6 +226,7 @@ impl CaseResult {
             diagnosis: None,
             transcript: None,
             is_transient: false,
+            is_doubtful: false,
             next_pass: None,
         }
     }

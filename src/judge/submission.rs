@@ -39,6 +39,11 @@ impl BuiltSubmission {
         Self { runner: self.runner.warmed(), repeats: false, shared: SharedResults::default(), ..self.clone() }
     }
 
+    /// The same program, for a job that repeats a run near the time limit itself, if the verdict matters.
+    pub(crate) fn without_repeats(&self) -> Self {
+        Self { repeats: false, shared: SharedResults::default(), ..self.clone() }
+    }
+
     /// The same program under exactly this limit, for a job that only explores: no run is warm or repeated.
     pub(crate) fn with_time_limit(&self, time: Duration) -> Self {
         Self {

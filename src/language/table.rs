@@ -92,6 +92,12 @@ impl Languages {
         named.or_else(|| self.all().find(|row| row.names().any(|name| name.eq_ignore_ascii_case(tag))))
     }
 
+    /// As [`Self::find`], with a message that lists the names.
+    pub(crate) fn require(&self, tag: &str) -> Result<&Arc<Language>, String> {
+        let known = || Vec::from_iter(self.all().flat_map(|language| language.names()));
+        self.find(tag).ok_or_else(|| text::unknown("language", &text::clip(tag, 40), &known()))
+    }
+
     /// The language of a file by its extension. `.C` is C++; otherwise letter case does not matter.
     pub(crate) fn of_file(&self, path: &Path) -> Option<&Arc<Language>> {
         let extension = path.extension()?.to_str()?;

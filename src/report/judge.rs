@@ -2,7 +2,7 @@
 
 use super::junit::{JunitCase, JunitStatus, Suite};
 use super::style::{self, FAINT, NOTE, STRONG, paint};
-use super::summary::{self, conclusion, culprit, gist, memory, peak_kib, slowest_ms, spaced_diff, time};
+use super::summary::{self, conclusion, culprit, gist, memory, spaced_diff, time};
 use super::table::Table;
 use crate::judge::{CaseResult, Evidence, JudgeReport, SubmissionResult, Transcript};
 use crate::text::{clip, count, escape, escape_line, excerpt};
@@ -154,7 +154,7 @@ fn exhibits(evidence: &Evidence) -> [(&'static str, String); 6] {
 }
 
 fn last_line(result: &SubmissionResult) -> String {
-    let used = match slowest_ms(result).zip(peak_kib(result)) {
+    let used = match result.slowest_ms().zip(result.peak_kib()) {
         Some((ms, kib)) if result.verdict.is_accepted() => paint(FAINT, format!(" ({}, {})", time(ms), memory(kib))),
         _ => String::new(),
     };

@@ -1,7 +1,7 @@
 //! Many submissions on the terminal, a row each, in the room that there is.
 
 use super::style::{self, FAINT, paint};
-use super::summary::{self, memory, peak_kib, slowest_ms, time};
+use super::summary::{self, memory, time};
 use super::table::Table;
 use crate::judge::SubmissionResult;
 use crate::text::{clip, escape_line};
@@ -27,8 +27,8 @@ pub(crate) fn render(results: &[SubmissionResult], columns: usize) -> String {
                 style::verdict(result.verdict),
                 format!("{}/{}", result.passed, result.total),
                 summary::score(result.score, result.max_score),
-                slowest_ms(result).filter(|_| with_use).map(time).unwrap_or_default(),
-                peak_kib(result).filter(|_| with_use).map(memory).unwrap_or_default(),
+                result.slowest_ms().filter(|_| with_use).map(time).unwrap_or_default(),
+                result.peak_kib().filter(|_| with_use).map(memory).unwrap_or_default(),
                 room.map(|room| reason(result, room)).unwrap_or_default(),
             ]);
         }

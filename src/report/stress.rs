@@ -256,14 +256,18 @@ fn input_title(failure: &Counterexample) -> String {
 /// One suite, with a test for each thing under test.
 pub(crate) fn suites(report: &StressReport) -> Vec<Suite> {
     let test = |tested: &Tested| {
-        let test = match failure_of(report, tested) {
+        let certain = failure_of(report, tested);
+        let test = match certain.or(tested.doubtful.as_ref()) {
             None => JunitCase::new(&tested.name, JunitStatus::Passed, ""),
             Some(failure) => {
                 let Counterexample { verdict, message, input, expected, actual, replay, .. } = failure;
                 let [input, expected, actual] = [input, expected, actual].map(|text| excerpt(text, LINES, COLUMNS));
                 let detail = format!("{message}\ninput:\n{input}\nexpected:\n{expected}\nprinted:\n{actual}\n{replay}");
-                let summary = format!("{}{}", verdict.meaning(), if failure.confirmed { "" } else { ", unconfirmed" });
-                JunitCase { detail, ..JunitCase::new(&tested.name, JunitStatus::Failed, &summary) }
+                let (status, doubt) = match certain {
+                    Some(_) => (JunitStatus::Failed, if failure.confirmed { "" } else { ", unconfirmed" }),
+                    None => (JunitStatus::Skipped, ", unsure: the input is far from the samples"),
+                };
+                JunitCase { detail, ..JunitCase::new(&tested.name, status, format!("{}{doubt}", verdict.meaning())) }
             }
         };
         JunitCase { time: seconds(tested), ..test }

@@ -39,19 +39,10 @@ pub(crate) fn culprit(result: &SubmissionResult) -> Option<&CaseResult> {
     failed.clone().find(|case| case.verdict == result.verdict).or_else(|| failed.next())
 }
 
-/// The CPU time of the slowest case that ran.
-pub(crate) fn slowest_ms(result: &SubmissionResult) -> Option<f64> {
-    result.cases.iter().map(|case| case.cpu_ms).reduce(f64::max)
-}
-
 /// What to say under times, if any of these results has a warm run.
 pub(crate) fn warm_note<'a>(results: impl IntoIterator<Item = &'a SubmissionResult>) -> Option<String> {
     let warm = results.into_iter().flat_map(|result| &result.cases).filter(|case| case.warm).count();
     (warm > 0).then(|| format!("time and memory leave out start-up in {}; --cold includes it", count(warm, "warm run")))
-}
-
-pub(crate) fn peak_kib(result: &SubmissionResult) -> Option<u64> {
-    result.cases.iter().map(|case| case.memory_kib).max()
 }
 
 /// One line on why a submission fell short, or nothing if it did not.

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::junit::{self, JunitCase, Suite};
 use super::style::{self, BAD, FAINT, GOOD, NOTE, STRONG, WARNING, paint};
-use super::summary::{self, gist, memory, slowest_ms, spaced_diff, time};
+use super::summary::{self, gist, memory, spaced_diff, time};
 use super::table::Table;
 use crate::judge::{JudgeReport, SCHEMA, SubmissionResult};
 use crate::text::{clip, count, escape, escape_line};
@@ -116,7 +116,7 @@ fn cells(result: &SubmissionResult) -> Vec<String> {
         (Some(verdict), Some(score)) if score != 0.0 => paint(style::of_verdict(verdict), summary::points(score)),
         (Some(verdict), _) => style::verdict(verdict),
     });
-    let last = [summary::score(result.score, result.max_score), slowest_ms(result).map(time).unwrap_or_default()];
+    let last = [summary::score(result.score, result.max_score), result.slowest_ms().map(time).unwrap_or_default()];
     [style::verdict(result.verdict)].into_iter().chain(groups).chain(last).collect()
 }
 

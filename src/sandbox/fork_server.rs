@@ -11,10 +11,13 @@ use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::fs::FileExt;
 use std::time::{Duration, Instant};
 
+use rustix::fs::Dir;
 use rustix::net::{
     AddressFamily, RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendFlags, SocketFlags, SocketType, recvmsg,
     send, socketpair, sockopt,
 };
+use rustix::process::Pid;
+use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
 
 use super::command::ResourceLimits;
 use super::protocol::ServerKind;
@@ -38,7 +41,11 @@ pub(super) struct ForkServer {
     stdin: File,
     stdout: File,
     stderr: File,
+    /// Its folder, kept open to look into after each run.
+    folder: Dir,
     pid: i32,
+    /// The one core that it is kept to.
+    pub(super) core: Option<usize>,
     start_up: StartUp,
     /// The CPU time of its own process, and of its children.
     own_cpu: Duration,
@@ -62,7 +69,7 @@ impl ForkServer {
         let pid = sender.ok_or(io::ErrorKind::InvalidData)?;
         let start_up = StartUp { cpu: cpu_time(pid)?, memory: peak_memory(pid)? };
         let (own_cpu, children_cpu, own_memory) = (start_up.cpu, Duration::ZERO, start_up.memory);
-        let started_as = started_as.clone();
+        let (started_as, folder) = (started_as.clone(), Dir::new(File::open(workdir.folder())?)?);
         Ok(Self {
             workdir,
             started_as,
@@ -70,7 +77,9 @@ impl ForkServer {
             stdin,
             stdout,
             stderr,
+            folder,
             pid,
+            core: None,
             start_up,
             own_cpu,
             children_cpu,
@@ -83,6 +92,7 @@ impl ForkServer {
         self.stdin.write_all_at(task.stdin, 0)?;
         self.stdin.set_len(task.stdin.len() as u64)?;
         self.stdin.rewind()?;
+        self.move_to(task.needs_one_core.then(sched_getcpu))?;
 
         let guard = self.workdir.pool.run_guard();
         let started = Instant::now();
@@ -108,7 +118,9 @@ impl ForkServer {
         // A child that a signal ended may have left a packet unread.
         let is_sound = matches!(exit, Exit::Code(_)) || task.packets.len() == 1;
         let is_within = size <= LARGEST_STREAM && self.cpu() <= self.started_as.command.run_limits.cpu;
-        if !(is_sound && is_within && self.workdir.is_empty()) {
+        self.folder.rewind();
+        let is_clean = self.folder.all(|entry| entry.is_ok_and(|entry| [c".", c".."].contains(&entry.file_name())));
+        if !(is_sound && is_within && is_clean) {
             return Err(io::Error::other("it crashed, used too much, or left files"));
         }
         let (stdout, stderr) = (stdio::read_range(&self.stdout, 0, size)?, stdio::ends(&self.stderr)?);
@@ -130,6 +142,26 @@ impl ForkServer {
             refusal: None,
             start_up: Some(self.start_up),
         })
+    }
+
+    /// A run is a chain of short steps in the caller, the server and its child. On one core, none has to wake another
+    /// core or flush its TLB. The caller itself stays free to move, so the kernel still spreads the work.
+    fn move_to(&mut self, core: Option<usize>) -> io::Result<()> {
+        let core = core.filter(|core| *core < CpuSet::MAX_CPU);
+        if core == self.core {
+            return Ok(());
+        }
+        // Once it has ended, its id may be another process's.
+        if protocol::first_ready(&[self.control.as_fd()], Duration::ZERO)?.is_some() {
+            return Err(io::ErrorKind::UnexpectedEof.into());
+        }
+        let mut cores = if core.is_some() { CpuSet::new() } else { sched_getaffinity(None)? };
+        core.into_iter().for_each(|core| cores.set(core));
+        // Where this is forbidden, runs are only slower.
+        if sched_setaffinity(Pid::from_raw(self.pid), &cores).is_ok() {
+            self.core = core;
+        }
+        Ok(())
     }
 
     fn cpu(&self) -> Duration {

@@ -38,7 +38,11 @@ impl ServerPool {
     ) -> io::Result<RunResult> {
         let waiting = {
             let mut idle = self.idle.lock();
-            let at = idle.iter_mut().rposition(|server| server.started_as == *command && fits(&mut server.workdir));
+            let mut find = |core: Option<usize>| {
+                let is_near = |server: &ForkServer| core.is_none() || server.core == core;
+                idle.iter_mut().rposition(|it| is_near(it) && it.started_as == *command && fits(&mut it.workdir))
+            };
+            let at = find(Some(rustix::thread::sched_getcpu())).or_else(|| find(None));
             at.map(|at| idle.remove(at))
         };
         let mut server = waiting.map_or_else(|| ForkServer::start(workdir()?, command), Ok)?;

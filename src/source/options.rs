@@ -13,7 +13,7 @@ pub(crate) struct BuildOptions {
     pub(crate) instrumentation: Instrumentation,
     /// Whether a script's syntax is checked on a server. That pays in a job with many scripts.
     pub(crate) checks_warm: bool,
-    /// Whether a testlib program is built for an early start, and not for speed. That pays on small inputs.
+    /// Whether it is built for an early start. That pays for a problem's own programs, on small inputs.
     pub(crate) is_quick: bool,
 }
 

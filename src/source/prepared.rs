@@ -4,6 +4,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
 
 use super::location::{Overlay, Source};
 use super::names::FileNames;
@@ -231,10 +234,19 @@ impl PreparedSource {
         })
     }
 
+    /// Whether its own text has a word by which it might start a thread or count the cores.
+    pub(crate) fn may_use_threads(&self) -> bool {
+        static WORDS: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"(?i-u)thread|async|concurren|execution|parallel|affinity|cpu|nproc|\bomp\b")
+                .expect("it is valid")
+        });
+        self.own_files().any(|path| WORDS.is_match(&self.files[path]))
+    }
+
     /// The system headers that its one source includes before all else, for which a precompiled one can stand.
     pub(crate) fn leading_includes(&self) -> Vec<String> {
         let is_plain = self.sources.iter().all(|path| *path == self.main || is_hook(path))
-            && !self.files.keys().any(|path| path.starts_with(includes::LIBRARY));
+            && !self.files.keys().any(|path| path.starts_with(includes::LIBRARY) || path.ends_with("bits/stdc++.h"));
         let text = String::from_utf8_lossy(&self.files[&self.main]);
         let tokens = if is_plain { tokens(&text, Family::C) } else { Vec::new() };
         let name = |directive: &[&str]| match directive {

@@ -22,11 +22,22 @@ pub struct Budget {
     pub cold: bool,
     /// Whether to look for the input that takes the most time or memory, and compare no outputs.
     pub slowest: bool,
+    /// Whether each worker gets `time` from its own start, so that other work on the pool takes nothing from the search.
+    pub(crate) is_time_per_worker: bool,
 }
 
 impl Default for Budget {
     fn default() -> Self {
         let time = Some(Duration::from_secs(10));
-        Self { start: 0, count: None, time, shard: Shard::WHOLE, shrink: true, cold: false, slowest: false }
+        Self {
+            start: 0,
+            count: None,
+            time,
+            shard: Shard::WHOLE,
+            shrink: true,
+            cold: false,
+            slowest: false,
+            is_time_per_worker: false,
+        }
     }
 }

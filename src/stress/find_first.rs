@@ -13,17 +13,18 @@ use crate::progress::{Event, Progress};
 const BATCH: Duration = Duration::from_millis(1);
 const LARGEST_BATCH: u64 = 1024;
 
-/// How many places were tried with no gap, and what the last of them gave, if anything.
+/// How many places were tried with no gap, and what the last of them gave, if anything. Each worker asks for its
+/// `deadline` as it starts.
 pub(super) fn find_first<T: Send>(
     places: u64,
-    deadline: Option<Instant>,
+    deadline: impl Fn() -> Option<Instant> + Sync,
     cancel: &CancelToken,
     progress: Progress<'_>,
     attempt: impl Fn(u64) -> Option<T> + Sync,
 ) -> (u64, Option<T>) {
     let (next, end, found) = (AtomicU64::new(0), AtomicU64::new(places), Mutex::new(None));
     let work = || {
-        let (mut size, mut now) = (1, Instant::now());
+        let (mut size, mut now, deadline) = (1, Instant::now(), deadline());
         loop {
             // However short the time, the first place is tried.
             if cancel.is_cancelled() || (deadline.is_some_and(|deadline| now >= deadline) && next.load(Relaxed) > 0) {
@@ -61,8 +62,11 @@ mod tests {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
             let cancel = &CancelToken::default();
             let attempt = |place: u64| (place >= 70_001 && place.is_multiple_of(3)).then_some(place);
-            assert_eq!(pool.install(|| find_first(u64::MAX, None, cancel, &|_| {}, attempt)), (70_003, Some(70_002)));
-            assert_eq!(pool.install(|| find_first(70_002, None, cancel, &|_| {}, attempt)), (70_002, None));
+            assert_eq!(
+                pool.install(|| find_first(u64::MAX, || None, cancel, &|_| {}, attempt)),
+                (70_003, Some(70_002))
+            );
+            assert_eq!(pool.install(|| find_first(70_002, || None, cancel, &|_| {}, attempt)), (70_002, None));
         }
     }
 }

@@ -49,7 +49,7 @@ pub(super) fn search(
     progress: Progress<'_>,
 ) -> Result<SearchResult, Fault> {
     let began = Instant::now();
-    let deadline = budget.time.map(|time| began + time);
+    let deadline = || budget.time.map(|time| if budget.is_time_per_worker { Instant::now() } else { began } + time);
     let available = stream.cold.sources.length().saturating_sub(budget.start);
     let places = budget.shard.share(budget.count.map_or(available, |count| count.min(available)));
     let pacing = Pacing::new(budget.time.map(|_| stream.judge.problem().limits.time));

@@ -14,7 +14,7 @@ use crate::input::infer::infer;
 use crate::input::reduce::{in_regular_form, reduce};
 use crate::input::shrink::{Probe, Search};
 use crate::input::{InputModel, SpecFile};
-use crate::judge::OVERRUN;
+use crate::limits::OVERRUN;
 use crate::verdict::Verdict;
 
 /// The budget that makes a shrink repeatable. The time that a caller gives only ends one that is slow.
@@ -153,11 +153,18 @@ impl ShrinkTest<'_> {
     fn examples(self) -> Vec<Vec<u8>> {
         let (sources, examples) = (&self.stream.makers(self.start).sources, Mutex::new(Vec::new()));
         let count = if self.stream.guessed.is_some() { 0 } else { EXAMPLES.min(sources.length()) };
-        find_first(count, Some(self.halfway()), self.stream.judge.cancel_token(), &|_| {}, |index| {
-            let input = sources.input(index).ok()?.filter(|input| input.size() <= LARGEST_EXAMPLE)?;
-            examples.lock().push((index, input.to_vec().ok()?));
-            None::<()>
-        });
+        let halfway = Some(self.halfway());
+        find_first(
+            count,
+            || halfway,
+            self.stream.judge.cancel_token(),
+            &|_| {},
+            |index| {
+                let input = sources.input(index).ok()?.filter(|input| input.size() <= LARGEST_EXAMPLE)?;
+                examples.lock().push((index, input.to_vec().ok()?));
+                None::<()>
+            },
+        );
         let mut examples = examples.into_inner();
         examples.sort();
         self.stream.evidence.samples.iter().cloned().chain(examples.into_iter().map(|(_, input)| input)).collect()
@@ -237,22 +244,34 @@ impl ShrinkTest<'_> {
         let further = FURTHER_INPUTS.min(stream.length() - first.index - 1);
 
         let smaller = Mutex::new(Vec::new());
-        let cancel = self.stream.judge.cancel_token();
-        find_first(further, Some(self.halfway()), cancel, &|_| {}, |place| {
-            let index = first.index + 1 + place;
-            let input = stream.input(index).ok()?.filter(|input| input.size() < first.case.input.size())?;
-            let entry = (input.size(), index, Some(input).filter(|input| input.size() <= LARGEST_HELD));
-            smaller.lock().push(entry);
-            None::<()>
-        });
+        let (cancel, halfway) = (self.stream.judge.cancel_token(), Some(self.halfway()));
+        find_first(
+            further,
+            || halfway,
+            cancel,
+            &|_| {},
+            |place| {
+                let index = first.index + 1 + place;
+                let input = stream.input(index).ok()?.filter(|input| input.size() < first.case.input.size())?;
+                let entry = (input.size(), index, Some(input).filter(|input| input.size() <= LARGEST_HELD));
+                smaller.lock().push(entry);
+                None::<()>
+            },
+        );
         let mut smaller = smaller.into_inner();
         smaller.sort_by_key(|(size, index, _)| (*size, *index));
-        let (_, failing) = find_first(smaller.len() as u64, Some(self.deadline), cancel, &|_| {}, |place| {
-            let (_, index, held) = &smaller[place as usize];
-            let input = held.clone().or_else(|| stream.input(*index).ok()?)?;
-            let failing = self.failure(input.clone(), start).ok()?;
-            if start == Start::Cold { Some(failing) } else { self.failure(input, Start::Cold).ok() }
-        });
+        let (_, failing) = find_first(
+            smaller.len() as u64,
+            || Some(self.deadline),
+            cancel,
+            &|_| {},
+            |place| {
+                let (_, index, held) = &smaller[place as usize];
+                let input = held.clone().or_else(|| stream.input(*index).ok()?)?;
+                let failing = self.failure(input.clone(), start).ok()?;
+                if start == Start::Cold { Some(failing) } else { self.failure(input, Start::Cold).ok() }
+            },
+        );
         failing
     }
 }

@@ -39,11 +39,12 @@ pub(crate) fn suggest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>)
         let is_word = typed.len() > 2 && name.split(['_', '-', '.']).any(|word| word == typed);
         strsim::jaro(&typed, name).max(if is_word { 0.8 + 0.2 * typed.len() as f64 / name.len() as f64 } else { 0.0 })
     };
+    let edits = |name: &str| strsim::levenshtein(&typed, name);
     known
         .into_iter()
         .map(|name| (likeness(&name.to_lowercase()), name))
         .filter(|(likeness, _)| *likeness > CLOSE)
-        .min_by(|a, b| b.0.total_cmp(&a.0))
+        .min_by(|a, b| b.0.total_cmp(&a.0).then_with(|| edits(a.1).cmp(&edits(b.1))))
         .map(|(_, name)| name)
 }
 

@@ -4,7 +4,6 @@ use super::result::{CheckOutcome, Status};
 use crate::error::Fault;
 use crate::judge::{Judge, Warmth};
 use crate::problem::Problem;
-use crate::progress::{Event, Progress};
 
 /// How to verify.
 #[derive(Clone, Copy, Debug)]
@@ -31,14 +30,6 @@ pub(super) struct Context<'a> {
     pub(super) judge: &'a Judge,
     pub(super) problem: &'a Problem,
     pub(super) options: Options,
-    pub(super) progress: Progress<'a>,
-}
-
-impl Context<'_> {
-    pub(super) fn stage(&self, what: &str, total: Option<usize>) {
-        let label = format!("{}: {what}", self.problem.name);
-        (self.progress)(Event::Stage { label: &label, total: total.map(|total| total as u64) });
-    }
 }
 
 /// What a check has to say: nothing, if it does not apply to the problem.

@@ -60,7 +60,6 @@ pub(super) fn unreached_bounds(context: Context<'_>) -> Result<Vec<String>, Faul
     let Some((file, spec)) = problem.inputs.spec.as_ref().and_then(|file| Some((file, file.spec().ok()?))) else {
         return Ok(Vec::new());
     };
-    context.stage("bounds", None);
     let bounds = spec.bounds();
     let measure = |case: &Case| judge.check_cancelled().and_then(|()| Ok(bounds.nearness(&case.input.bytes()?)));
     let measured: Vec<_> = problem.cases.par_iter().map(measure).collect::<Result<_, Fault>>()?;

@@ -1,47 +1,36 @@
 //! Runs the example submissions, each only as far as is needed to tell whether it does as expected.
 
-use rayon::prelude::*;
-
 use super::context::Context;
 use super::expectation::{ExpectationState, Violation, case_scores};
 use super::generated;
 use super::result::{ExampleResult, Status};
 use crate::error::Fault;
 use crate::judge::aggregate;
-use crate::judge::{BuiltSubmission, CaseResult, Coverage, OVERRUN, SubmissionResult, Timed};
-use crate::limits::show_duration;
+use crate::judge::{BuiltSubmission, CaseResult, Coverage, SubmissionResult, Timed};
+use crate::limits::{OVERRUN, show_duration};
 use crate::problem::Example;
-use crate::progress::Event;
+use crate::progress::Progress;
 use crate::verdict::Verdict;
 
 /// A problem may ask for more room under its limit, but a run within half of it is not near it.
 const NEAR: f64 = 2.0;
 
-/// `timed` are runs that have been made already.
-pub(super) fn try_all(
-    context: Context<'_>,
-    timed: &[Timed],
-    warnings: &mut Vec<String>,
-) -> Result<Vec<ExampleResult>, Fault> {
-    let examples = &context.problem.examples;
-    context.stage("submissions", Some(examples.len()));
-    // Those that run out the clock start first, so that no core is left waiting for one at the end.
-    let mut order: Vec<_> = examples.iter().enumerate().collect();
-    order.sort_by_key(|(_, example)| !example.must_time_out());
-    let one = |(number, example)| {
-        let outcome = try_one(context, example, timed)?;
-        (context.progress)(Event::Advance(1));
-        Ok((number, outcome))
-    };
-    let mut outcomes = order.into_iter().par_bridge().map(one).collect::<Result<Vec<_>, Fault>>()?;
-    outcomes.sort_by_key(|(number, _)| *number);
+/// An example's result, and a warning if it did as expected but only just.
+pub(super) type Tried = (ExampleResult, Option<String>);
 
+/// The final results, from those of all the examples in order.
+pub(super) fn conclude(
+    context: Context<'_>,
+    outcomes: Vec<Tried>,
+    warnings: &mut Vec<String>,
+    progress: Progress<'_>,
+) -> Result<Vec<ExampleResult>, Fault> {
     let mut all = Vec::new();
-    for (number, (mut tried, warning)) in outcomes {
+    for (example, (mut tried, warning)) in context.problem.examples.iter().zip(outcomes) {
         warnings.extend(warning.map(|warning| format!("{} {warning}", tried.name)));
         let passes_all = tried.result.as_ref().is_some_and(|result| result.verdict.is_accepted());
-        if tried.status == Status::Failed && passes_all && !examples[number].is_accepted() {
-            match generated::fails_generated(context, &examples[number].source) {
+        if tried.status == Status::Failed && passes_all && !example.is_accepted() {
+            match generated::fails_generated(context, &example.source, progress) {
                 Ok(Some(how)) => (tried.status, tried.reason) = (Status::Passed, Some(how)),
                 // The stress check has reported a broken generator.
                 Ok(None) | Err(Fault::Problem { .. } | Fault::MissingToolchain(_)) => {}
@@ -53,8 +42,8 @@ pub(super) fn try_all(
     Ok(all)
 }
 
-/// Also gives a warning, if it did as expected but only just.
-fn try_one(context: Context<'_>, example: &Example, timed: &[Timed]) -> Result<(ExampleResult, Option<String>), Fault> {
+/// `timed` are runs that have been made already.
+pub(super) fn try_one(context: Context<'_>, example: &Example, timed: &[Timed]) -> Result<Tried, Fault> {
     let Context { judge, options, .. } = context;
     let name = &example.source.name;
     let tried = |status, reason, result| ExampleResult { name: name.clone(), status, reason, culprit: None, result };
@@ -79,7 +68,8 @@ fn try_one(context: Context<'_>, example: &Example, timed: &[Timed]) -> Result<(
         None if example.is_accepted() => {
             judge.covered(&built, if options.all { Coverage::All } else { Coverage::UntilFailure }, &|_| {})?
         }
-        None => one_by_one(context, example, &built)?,
+        None if example.must_time_out() => until_clear_timeout(context, example, &built)?,
+        None => one_by_one(context, example, &built, &[])?,
     };
     if let Some((result, warning)) = with_extra_time(context, example, &built, &results)? {
         return Ok((tried(Status::Passed, None, Some(result)), Some(warning)));
@@ -126,7 +116,7 @@ fn with_extra_time(
         return Ok(None);
     };
     let extended = built.with_time_limit(built.limits.time.mul_f64(context.problem.timing.margin));
-    let again = one_by_one(context, example, &extended)?;
+    let again = one_by_one(context, example, &extended, &[])?;
     let is_met = violation(context, example, &again).is_none();
     let result = aggregate(context.judge.problem(), &extended, again);
     let warning =
@@ -134,11 +124,32 @@ fn with_extra_time(
     Ok((is_met && result.verdict != Verdict::JudgeError).then_some((result, warning)))
 }
 
-/// Runs the cases in order while some expectation is open or the score can change.
+/// A time-out near the limit is confirmed with the machine to itself, which holds up all other work. So if another case
+/// shows the time-out that is expected, such a case is left out, as if it had not run.
+fn until_clear_timeout(
+    context: Context<'_>,
+    example: &Example,
+    built: &BuiltSubmission,
+) -> Result<Vec<Option<CaseResult>>, Fault> {
+    let Context { problem, options, .. } = context;
+    if options.all || problem.scoring.is_scored() || problem.interactor().is_some() {
+        return one_by_one(context, example, built, &[]);
+    }
+    let all = one_by_one(context, example, &built.without_repeats(), &[])?;
+    let is_clear = |run: &CaseResult| run.verdict == Verdict::Accepted || !run.is_doubtful;
+    let clear = Vec::from_iter(all.iter().map(|run| run.clone().filter(is_clear)));
+    match [&all, &clear].iter().all(|results| violation(context, example, results).is_none()) {
+        true => Ok(clear),
+        false => one_by_one(context, example, built, &clear),
+    }
+}
+
+/// Runs the cases in order while some expectation is open or the score can change. Those that are `known` are not run again.
 fn one_by_one(
     context: Context<'_>,
     example: &Example,
     built: &BuiltSubmission,
+    known: &[Option<CaseResult>],
 ) -> Result<Vec<Option<CaseResult>>, Fault> {
     let Context { judge, problem, options, .. } = context;
     let is_firm = |run: &CaseResult| !is_barely_late(context, built, run);
@@ -152,7 +163,7 @@ fn one_by_one(
         if !(options.all || problem.scoring.needed(&case_scores(&results))[number] || (is_open && !is_lost)) {
             continue;
         }
-        results[number] = Some(judge.stored(built, number)?);
+        results[number] = Some(known.get(number).cloned().flatten().map_or_else(|| judge.stored(built, number), Ok)?);
     }
     Ok(results)
 }

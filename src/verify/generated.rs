@@ -8,6 +8,7 @@ use super::result::{CheckError, CheckOutcome, Status};
 use crate::error::Fault;
 use crate::generate::{self, GenError, GenOptions};
 use crate::problem::{Solver, some_of};
+use crate::progress::{Event, Progress};
 use crate::source::Source;
 use crate::stress::{Budget, Counterexample, Stress};
 use crate::text::{count, excerpt};
@@ -33,7 +34,7 @@ pub(super) fn recipe(context: Context<'_>, warnings: &mut Vec<String>) -> Findin
         return Ok(Vec::new());
     }
     let options = GenOptions { check: true, ..GenOptions::default() };
-    let made = match generate::generate_with(&context.judge.jury, &options, context.progress) {
+    let made = match generate::generate_with(&context.judge.jury, &options, &|_| {}) {
         Ok(made) => made,
         Err(error) => return stopped("recipe", error),
     };
@@ -56,7 +57,6 @@ pub(super) fn cases(context: Context<'_>) -> Findings {
 
 /// Whether each generator program is deterministic and uses its seed.
 pub(super) fn generators(context: Context<'_>) -> Findings {
-    context.stage("generators", None);
     let audits = match generate::audit(&context.judge.jury) {
         Ok(audits) if !audits.is_empty() => audits,
         Err(GenError::Fault(fault)) => return Err(fault),
@@ -73,15 +73,16 @@ pub(super) fn generators(context: Context<'_>) -> Findings {
 
 /// Fresh inputs for the fast solvers or, where no recipe tries the generators, for the right programs.
 pub(super) fn stress(context: Context<'_>) -> Findings {
-    let Context { problem, judge, options, progress } = context;
+    let (Context { problem, judge, options }, progress) = (context, &|_: Event<'_>| {});
+    let usual = Budget { is_time_per_worker: true, ..Budget::default() };
     let findings = match &problem.reference {
         _ if problem.builtin.is_some() => {
-            let budget = Budget { time: Some(SOLVERS_TIME), ..Budget::default() };
+            let budget = Budget { time: Some(SOLVERS_TIME), ..usual };
             vec![Stress::trusting_reference(judge, options.seed)?.solvers(&budget, progress)?]
         }
         Some(Solver::Program(reference)) if problem.paths.recipe.is_none() && can_stress(context) => {
             let stress = Stress::trusting_reference(judge, options.seed)?;
-            let budget = Budget { count: Some(TRIAL.0), time: Some(TRIAL.1), ..Budget::default() };
+            let budget = Budget { count: Some(TRIAL.0), time: Some(TRIAL.1), ..usual };
             let mut sources: Vec<_> = problem.examples.iter().filter(|e| e.is_accepted()).map(|e| &e.source).collect();
             // One that cannot be built is reported with the submissions.
             sources.retain(|source| judge.build(source).is_ok());
@@ -112,15 +113,16 @@ fn can_stress(context: Context<'_>) -> bool {
 }
 
 /// Outside ICPC packages, generated inputs count among a problem's tests: says where a wrong example fails one.
-pub(super) fn fails_generated(context: Context<'_>, source: &Source) -> Result<Option<String>, Fault> {
+pub(super) fn fails_generated(
+    context: Context<'_>,
+    source: &Source,
+    progress: Progress<'_>,
+) -> Result<Option<String>, Fault> {
     if context.problem.conventions.stores_all_tests || !can_stress(context) {
         return Ok(None);
     }
     let budget = Budget { time: Some(STRESS_TIME), shrink: false, ..Budget::default() };
-    let (_, found) = Stress::trusting_reference(context.judge, context.options.seed)?.submission(
-        source,
-        &budget,
-        context.progress,
-    )?;
+    let (_, found) =
+        Stress::trusting_reference(context.judge, context.options.seed)?.submission(source, &budget, progress)?;
     Ok(found.map(|found| format!("{} on a generated input", found.verdict)))
 }

@@ -65,7 +65,6 @@ pub(super) fn accepted(context: Context<'_>) -> Result<Vec<String>, Fault> {
     if programs.is_empty() || problem.remarks.skipped.iter().any(|part| part.starts_with("input_")) {
         return Ok(Vec::new());
     }
-    context.stage("validators", None);
     let (validators, habits) = (judge.jury.validators_of(&programs)?.warmed(), InputHabits::of(problem)?);
     let spec = problem.inputs.spec.as_ref().and_then(|file| file.spec().ok());
     let mut cases: Vec<&Case> = problem.cases.iter().filter(|case| case.input.size() <= LARGEST_CASE as u64).collect();

@@ -2,6 +2,7 @@
 //!
 //! Every check runs even if another fails, so that one run shows all that is wrong.
 
+mod checks;
 mod context;
 mod coverage;
 mod examples;
@@ -15,107 +16,128 @@ mod stored;
 #[cfg(test)]
 mod tests;
 
+use std::sync::OnceLock;
 use std::time::Instant;
 
+use parking_lot::Mutex;
+use rayon::prelude::*;
+
+use context::Context;
 pub(crate) use context::Options;
-use context::{Context, Findings};
 pub(crate) use result::{CheckError, CheckOutcome, ExampleResult, Status, Verification};
 
 use crate::cancel::CancelToken;
 use crate::engine::Engine;
 use crate::error::Fault;
-use crate::judge::{Judge, JuryPrograms};
+use crate::judge::{Judge, JuryPrograms, Timed};
 use crate::limits::millis;
-use crate::problem::{Problem, some_of};
-use crate::progress::Progress;
+use crate::problem::Problem;
+use crate::progress::{Event, Progress};
 
-/// Whatever is wrong with the problem is in the result. An error is an interruption, or the system's fault.
-pub(crate) fn verify(
-    engine: &Engine,
-    problem: Problem,
+/// A problem that is ready to be checked, and what has been found so far.
+pub(crate) struct Verifier {
+    judge: Judge,
+    timed: Vec<Timed>,
     options: Options,
-    progress: Progress<'_>,
-) -> Result<Verification, Fault> {
-    let (started, name) = (Instant::now(), problem.name.clone());
-    let notes = problem.remarks.notes.clone();
-    let mut judge = match Judge::untimed(JuryPrograms::new(engine, problem, CancelToken::default())?, progress) {
-        Err(fault @ (Fault::Problem { .. } | Fault::MissingToolchain(_))) => {
-            return Ok(Verification { notes, ..Verification::unable(&name, fault) });
-        }
-        judge => judge?,
-    };
-    let timed = judge.derive_time_limit(progress)?;
-    judge.options.warmth = options.warmth;
-    let problem = judge.problem();
-    let context = Context { judge: &judge, problem, options, progress };
-
-    let mut warnings: Vec<String> = judge.warning().into_iter().chain(problem.remarks.warnings.clone()).collect();
-    warnings.extend(missing_parts(problem));
-    warnings.extend(portability::warnings(&judge.jury));
-    let mut checks = Vec::from_iter(
-        problem.remarks.skipped.iter().map(|part| CheckOutcome::new("unsupported", Status::Skipped, part)),
-    );
-    let mut record = |name, findings: Findings| {
-        checks
-            .extend(findings.or_else(|fault| {
-                CheckOutcome::stopped(name, fault, options.missing_language()).map(|one| vec![one])
-            })?);
-        Ok::<_, Fault>(())
-    };
-    record("generated", generated::cases(context))?;
-    record("inputs", stored::inputs(context))?;
-    record("recipe", generated::recipe(context, &mut warnings))?;
-    record("recipe", regenerated::check(context, &mut warnings))?;
-    record("generators", generated::generators(context))?;
-    record("answers", stored::answers(context))?;
-    record("self-tests", stored::self_tests(context))?;
-    record("solvers", stored::solvers(context))?;
-    record("stress", generated::stress(context))?;
-    for look in [junk::accepted, coverage::duplicates, coverage::unreached_bounds] {
-        match look(context) {
-            Ok(found) => warnings.extend(found),
-            // The check of the inputs has reported a validator that cannot be run.
-            Err(Fault::Problem { .. } | Fault::MissingToolchain(_)) => {}
-            Err(fault) => return Err(fault),
-        }
-    }
-    let submissions = examples::try_all(context, &timed, &mut warnings)?;
-
-    let statuses = checks.iter().map(|check| check.status).chain(submissions.iter().map(|tried| tried.status));
-    let mut status = statuses.max().unwrap_or(Status::Skipped);
-    if status == Status::Skipped && options.in_ci {
-        status = Status::Error;
-        checks.push(CheckOutcome::new("problem", status, "nothing could be checked"));
-    }
-    Ok(Verification {
-        problem: name,
-        status,
-        isolation: judge.isolation(),
-        cases: problem.cases.len(),
-        time_limit_ms: Some(millis(problem.limits.time)),
-        memory_limit_kib: Some(problem.limits.memory >> 10),
-        seconds: started.elapsed().as_millis() as f64 / 1000.0,
-        notes: problem.remarks.notes.clone(),
-        warnings,
-        checks,
-        submissions,
-    })
+    checked: OnceLock<checks::Checked>,
+    /// One for each example.
+    tried: Vec<OnceLock<examples::Tried>>,
+    started: Instant,
+    /// When its latest task ended.
+    ended: Mutex<Instant>,
 }
 
-/// What the problem lacks, and can be judged without.
-fn missing_parts(problem: &Problem) -> Vec<String> {
-    let mut missing_parts = Vec::new();
-    if problem.inputs.validators.is_empty() {
-        missing_parts.push("there is no input validator that can be run, so the inputs are unchecked".into());
+impl Verifier {
+    /// Gives the result at once if the problem cannot be made ready. An error is an interruption, or the system's fault.
+    pub(crate) fn new(
+        engine: &Engine,
+        problem: Problem,
+        options: Options,
+        progress: Progress<'_>,
+    ) -> Result<Result<Self, Verification>, Fault> {
+        let (started, name, notes) = (Instant::now(), problem.name.clone(), problem.remarks.notes.clone());
+        let mut judge = match Judge::untimed(JuryPrograms::new(engine, problem, CancelToken::default())?, progress) {
+            Err(fault @ (Fault::Problem { .. } | Fault::MissingToolchain(_))) => {
+                return Ok(Err(Verification { notes, ..Verification::unable(&name, fault) }));
+            }
+            judge => judge?,
+        };
+        let timed = judge.derive_time_limit(progress)?;
+        judge.options.warmth = options.warmth;
+        let tried = judge.problem().examples.iter().map(|_| OnceLock::new()).collect();
+        Ok(Ok(Self { judge, timed, options, checked: OnceLock::new(), tried, started, ended: started.into() }))
     }
-    if problem.reference.is_none() {
-        missing_parts.push("there is no accepted submission and no reference, so the answers are unchecked".into());
-    } else if problem.conventions.stores_all_tests {
-        let unanswered = problem.cases.iter().filter(|case| case.answer.is_none()).map(|case| &case.name);
-        let unanswered: Vec<_> = unanswered.collect();
-        if !unanswered.is_empty() {
-            missing_parts.push(format!("there is no .ans for {}", some_of(&unanswered)));
+
+    fn context(&self) -> Context<'_> {
+        Context { judge: &self.judge, problem: self.judge.problem(), options: self.options }
+    }
+
+    /// How many examples must run past the time limit. Each keeps one core busy for long, and cannot share that work.
+    fn slow_examples(&self) -> usize {
+        self.judge.problem().examples.iter().filter(|example| example.must_time_out()).count()
+    }
+
+    /// Tries the example with this number, or else runs the checks.
+    fn run_task(&self, example: Option<usize>) -> Result<(), Fault> {
+        let context = self.context();
+        match example {
+            Some(at) => {
+                drop(self.tried[at].set(examples::try_one(context, &context.problem.examples[at], &self.timed)?))
+            }
+            None => drop(self.checked.set(checks::run(context)?)),
         }
+        *self.ended.lock() = Instant::now();
+        Ok(())
     }
-    missing_parts
+
+    /// Once all its tasks have run.
+    fn conclude(mut self, progress: Progress<'_>) -> Result<Verification, Fault> {
+        let (mut checks, mut warnings) = self.checked.take().unwrap_or_default();
+        let (tried, resumed) = (self.tried.drain(..).filter_map(OnceLock::into_inner).collect(), Instant::now());
+        let submissions = examples::conclude(self.context(), tried, &mut warnings, progress)?;
+        let statuses = checks.iter().map(|check| check.status).chain(submissions.iter().map(|tried| tried.status));
+        let mut status = statuses.max().unwrap_or(Status::Skipped);
+        if status == Status::Skipped && self.options.in_ci {
+            status = Status::Error;
+            checks.push(CheckOutcome::new("problem", status, "nothing could be checked"));
+        }
+        let (problem, time) = (self.judge.problem(), *self.ended.lock() - self.started + resumed.elapsed());
+        Ok(Verification {
+            problem: problem.name.clone(),
+            status,
+            isolation: self.judge.isolation(),
+            cases: problem.cases.len(),
+            time_limit_ms: Some(millis(problem.limits.time)),
+            memory_limit_kib: Some(problem.limits.memory >> 10),
+            seconds: time.as_millis() as f64 / 1000.0,
+            notes: problem.remarks.notes.clone(),
+            warnings,
+            checks,
+            submissions,
+        })
+    }
+}
+
+/// Whether these would leave cores idle while their slow examples run, so that the next problem should join them.
+pub(crate) fn has_room(verifiers: &[Verifier]) -> bool {
+    let slow: usize = verifiers.iter().map(Verifier::slow_examples).sum();
+    verifiers.last().is_some_and(|last| last.slow_examples() > 0) && slow <= rayon::current_num_threads()
+}
+
+/// Checks these problems together. Whatever is wrong with one is in its result.
+pub(crate) fn verify(verifiers: Vec<Verifier>, progress: Progress<'_>) -> Result<Vec<Verification>, Fault> {
+    let mut tasks = Vec::new();
+    for verifier in &verifiers {
+        tasks.push((false, verifier, None));
+        let examples = verifier.judge.problem().examples.iter().enumerate();
+        tasks.extend(examples.map(|(number, example)| (example.must_time_out(), verifier, Some(number))));
+    }
+    // The slow examples start first, so that no core is left waiting for one at the end.
+    tasks.sort_by_key(|(is_slow, ..)| !is_slow);
+    let names = Vec::from_iter(verifiers.iter().map(|verifier| verifier.judge.problem().name()));
+    progress(Event::Stage { label: &format!("checking {}", names.join(", ")), total: Some(tasks.len() as u64) });
+    let run =
+        |(_, verifier, example): (_, &Verifier, _)| verifier.run_task(example).map(|()| progress(Event::Advance(1)));
+    tasks.into_iter().par_bridge().try_for_each(run)?;
+    verifiers.into_iter().map(|verifier| verifier.conclude(progress)).collect()
 }

@@ -9,12 +9,12 @@ use crate::text::count;
 
 /// A difference is only a warning: the stored files decide verdicts, and another compiler may draw other numbers.
 pub(super) fn check(context: Context<'_>, warnings: &mut Vec<String>) -> Findings {
-    let Context { problem, judge, progress, .. } = context;
+    let Context { problem, judge, .. } = context;
     if problem.regenerated.is_empty() {
         return Ok(Vec::new());
     }
     let mut jury = judge.jury.with_cases(problem.regenerated.clone());
-    match jury.generate_cases(progress) {
+    match jury.generate_cases(&|_| {}) {
         Err(fault @ (Fault::Problem { .. } | Fault::MissingToolchain(_))) => {
             warnings.push(format!("the stored cases cannot be made again: {fault}"));
             return Ok(Vec::new());

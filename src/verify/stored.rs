@@ -9,27 +9,21 @@ use crate::check::diff;
 use crate::error::Fault;
 use crate::judge::BuiltSolver;
 use crate::problem::{SelfTest, Solver};
-use crate::progress::Event;
 use crate::text::count;
 
 /// The errors that `test` finds, in order.
 fn each<T: Sync>(
     context: Context<'_>,
-    stage: &str,
     items: &[T],
     test: impl Fn(&T) -> Result<Option<CheckError>, Fault> + Sync,
 ) -> Result<Vec<CheckError>, Fault> {
-    context.stage(stage, Some(items.len()));
-    let one = |item| {
-        (context.progress)(Event::Advance(1));
-        context.judge.check_cancelled().and_then(|()| test(item)).transpose()
-    };
+    let one = |item| context.judge.check_cancelled().and_then(|()| test(item)).transpose();
     items.par_iter().filter_map(one).collect()
 }
 
 /// Where a solver's output does not fit the stored answers.
 fn disagreements(context: Context<'_>, title: &str, solver: &BuiltSolver) -> Result<Vec<CheckError>, Fault> {
-    each(context, title, &context.problem.cases, |case| {
+    each(context, &context.problem.cases, |case| {
         let output = match solver.answer(case).map_err(|fault| fault.during(&case.name)) {
             // A built-in solver fails only on a bad input.
             Err(fault) if matches!(solver, BuiltSolver::Builtin(..)) => return Ok(Some(fault.to_string().into())),
@@ -46,8 +40,8 @@ pub(super) fn inputs(context: Context<'_>) -> Findings {
     let Context { problem, judge, options, .. } = context;
     let (mut stopped, mut errors, mut ran) = (Vec::new(), Vec::<CheckError>::new(), 0);
     for validator in problem.inputs.validators.iter().chain(&problem.inputs.spare_validators) {
-        let refusals = judge.jury.validators_of(std::slice::from_ref(validator)).and_then(|validator| {
-            each(context, "inputs", &problem.cases, |case| {
+        let refusals = judge.validator(validator).and_then(|validator| {
+            each(context, &problem.cases, |case| {
                 let rejection = validator.rejection(case).map_err(|fault| fault.during(&case.name))?;
                 Ok(rejection.map(|why| format!("{} is not valid: {why}", case.name).into()))
             })
@@ -114,7 +108,7 @@ pub(super) fn self_tests(context: Context<'_>) -> Findings {
         }
     };
     let (tests, others): (Vec<&SelfTest>, Vec<_>) = problem.self_tests.iter().partition(can_run);
-    let errors = each(context, "self-tests", &tests, |SelfTest { case, output, valid }| {
+    let errors = each(context, &tests, |SelfTest { case, output, valid }| {
         let (what, rejection) = match output {
             Some(output) => ("output", judge.rejection(case, output)?),
             None => ("input", judge.jury.validators()?.rejection(case)?),

@@ -51,13 +51,9 @@ fn failing(builtin: &'static dyn BuiltinProblem) -> Vec<&'static str> {
     problem.inputs.spare_validators.clear();
     problem.examples.clear();
     (problem.builtin, problem.paths.recipe) = (Some(builtin), None);
-    let verification = verify(
-        &Engine::new().unwrap(),
-        problem,
-        Options { all: false, seed: 1, in_ci: true, warmth: Default::default() },
-        &|_| {},
-    )
-    .unwrap();
+    let options = Options { all: false, seed: 1, in_ci: true, warmth: Default::default() };
+    let verifier = Verifier::new(&Engine::new().unwrap(), problem, options, &|_| {}).unwrap().unwrap();
+    let verification = verify(vec![verifier], &|_| {}).unwrap().remove(0);
     assert_eq!(verification.status, Status::Failed);
     verification.checks.iter().filter(|check| check.status != Status::Passed).map(|check| check.name).collect()
 }

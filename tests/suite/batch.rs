@@ -138,6 +138,7 @@ fn problems_come_from_a_file_of_any_layout_or_a_folder() {
     dir.write("p.jsonl", text(&problems)).write("folder/1.in", "5\n").write("folder/1.out", "11\n");
     dir.write("a.jsonl", text(&[&[of(4000.into(), "f = lambda n: 2 * n")], &names[..]].concat()));
     let ran = dir.run(&["batch", "a.jsonl", "--problems", "p.jsonl", "--language", "python"]).exits(2);
+    assert!(results(&ran)[0]["notes"][0].as_str().unwrap().starts_with("an answer `[x]` is taken to mean"));
     assert_eq!(verdicts(&ran.says("no line of p.jsonl is `absent`")), "AC AC AC WA error");
 }
 
@@ -184,4 +185,11 @@ fn the_example_client_works() {
     let client = repository("examples/batch_client.py");
     let ran = Ran::of(dir.other_command("python3", &[client.to_str().unwrap()]).env("PATH", path)).exits(0);
     assert_eq!(ran.stdout, "AC print(int(input()) * 2)\nWA print(int(input()) + 2)\n");
+}
+
+#[test]
+fn an_array_or_a_bad_function_name_is_an_error_and_no_verdict() {
+    let function = json!({"code": "f = abs", "fn_name": " f ", "inputs": [[1]], "outputs": [1]});
+    let ran = batch(&[json!([line(DOUBLE)]), function], &[]).exits(2);
+    assert_eq!(verdicts(&ran.says("this is a JSON array").says("must be the name of a function")), "error error");
 }

@@ -130,7 +130,7 @@ fn headers_that_many_programs_start_with_are_precompiled() {
 fn testlib_is_found_in_the_users_folder_or_asked_for() {
     need!("gcc");
     let dir = dir();
-    dir.write("a.c", format!("#include \"testlib.h\"\n{PRINTS_N}"));
+    dir.write(TABLE, "").write("a.c", format!("#include \"testlib.h\"\n{PRINTS_N}"));
     judge(&dir, &["a.c"]).is("CE").says(".config/assize/include");
     judge(dir.write(".config/assize/include/testlib.h", "#define N 42"), &["a.c"]).is("AC");
 }

@@ -42,7 +42,7 @@ fn generator_of(number: &str) -> String {
 
 /// A folder `p` whose one case has its largest number first.
 fn weak() -> TestDir {
-    let dir = TestDir::with_cpython();
+    let dir = TestDir::new();
     dir.write("p/correct.py", LARGEST).write("p/gen.c", FIVE_DIGITS).write("p/validator.c", ONLY_NUMBERS);
     dir.write("p/1.in", "9 3\n").write("p/1.ans", "9\n");
     dir
@@ -115,7 +115,7 @@ fn an_accepted_solution_must_pass_and_its_own_mistake_is_not_put_on_its_mutants(
 #[test]
 fn an_endless_loop_is_caught_without_waiting_for_the_time_limit() {
     need!("gcc");
-    let dir = TestDir::with_cpython();
+    let dir = TestDir::new();
     let digits = "#include <stdio.h>\nint main(void) {\n  volatile int n, d;\n  scanf(\"%d %d\", &n, &d);\n  \
         while (n) { n /= 10; d++; }\n  printf(\"%d\\n\", d);\n  return 0;\n}\n";
     dir.write("p/correct.c", digits).write("p/1.in", "100 0\n").write("p/1.ans", "3\n");
@@ -237,7 +237,7 @@ fn a_subtask_that_a_constant_passes_is_found_and_gets_a_case_only_if_its_limits_
 #[test]
 fn a_slow_solution_is_shown_with_the_input_that_stops_it() {
     need!("gcc");
-    let dir = TestDir::with_cpython();
+    let dir = TestDir::new();
     let program = |work| {
         format!("#include <stdio.h>\nint main(void) {{ long n; scanf(\"%ld\", &n); {work} printf(\"%ld\\n\", n); }}\n")
     };
@@ -270,7 +270,7 @@ fn one_exercise_of_a_set_is_taken_from_the_download_of_all() {
 #[test]
 fn a_description_and_a_solution_are_enough_for_a_whole_set() {
     need!("gcc");
-    let dir = TestDir::with_cpython();
+    let dir = TestDir::new();
     let program = |test| {
         format!(
             "#include <stdio.h>\nint main(void) {{\n  int a, b;\n  scanf(\"%d %d\", &a, &b);\n  puts({test} ? \"YES\" : \"NO\");\n}}\n"

@@ -103,7 +103,11 @@ fn a_failure_far_from_the_samples_is_shown_but_is_no_verdict() {
     let report = stress(&dir, &["small.c", "--count=400"], 0);
     let doubtful = &report["tested"][0]["doubtful"];
     assert!(doubtful["verdict"] == "RTE" && doubtful["input"].as_str().unwrap().starts_with("51\n"), "{report}");
-    dir.run(&["stress", ".", "small.c", "--count=400", "--no-shrink"]).exits(0).says("UNSURE").says("far from them");
+    dir.run(&["stress", ".", "small.c", "--count=400", "--no-shrink", "--junit=a.xml"])
+        .exits(0)
+        .says("UNSURE")
+        .says("far from them");
+    assert!(dir.read("a.xml").contains("<skipped") && dir.read("a.xml").contains("unsure: the input is far"));
     assert_eq!(stress(&dir, &["a.c", "--count=900"], 1)["failures"][0]["verdict"], "WA");
     dir.write("statement.txt", STATEMENT);
     assert_eq!(stress(&dir, &["small.c", "--count=400", "--no-shrink"], 1)["failures"][0]["verdict"], "RTE");

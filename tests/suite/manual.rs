@@ -37,7 +37,7 @@ fn blocks<'a>(page: &'a str, kind: &str) -> Vec<&'a str> {
 
 /// The files that the pages take for granted. The generator and the validator are those of the learner's guide.
 fn docs_fixture() -> TestDir {
-    let dir = TestDir::with_cpython();
+    let dir = TestDir::new();
     let wrong = "cases/lunch-stairs/submissions/wrong_answer/nearest_stair.py";
     dir.copy(wrong, wrong).copy(wrong, "a.py").copy("cases/lunch-stairs/data/sample/1.in", "map.txt");
     for script in blocks(&fs::read_to_string(repository("docs/learning.md")).unwrap(), "python") {
@@ -96,7 +96,7 @@ fn documented_commands_exit_as_they_say() {
 #[test]
 fn the_setters_examples_work_in_a_new_package() {
     need!("python3");
-    let (dir, page) = (TestDir::with_cpython(), fs::read_to_string(repository("docs/setting.md")).unwrap());
+    let (dir, page) = (TestDir::new(), fs::read_to_string(repository("docs/setting.md")).unwrap());
     let place = |block: &str| dir.write(&format!("p/{}", &block.lines().next().unwrap()[2..]), block);
     let replace = |file: &str, old: &str, new: &str| dir.write(file, dir.read(file).replace(old, new));
     let [checker, interactor] = blocks(&page, "python")[..] else { panic!("expected two scripts") };

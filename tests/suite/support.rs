@@ -1,14 +1,28 @@
 //! A temporary folder to work in, and the real binary run inside it.
 
+use std::ffi::OsString;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 
 use serde_json::Value;
 use tempfile::TempDir;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_assize");
+
+/// With the system's Python first, which starts several times sooner than one with many packages installed.
+static PATH: LazyLock<OsString> = LazyLock::new(|| {
+    let (first, python) = (Path::new(env!("CARGO_TARGET_TMPDIR")).join("bin"), Path::new("/usr/bin/python3"));
+    fs::create_dir_all(&first).unwrap();
+    if python.exists() {
+        // An earlier run may have made it.
+        let _ = std::os::unix::fs::symlink(python, first.join("python3"));
+    }
+    let usual = std::env::var_os("PATH").unwrap_or_default();
+    std::env::join_paths([first].into_iter().chain(std::env::split_paths(&usual))).unwrap()
+});
 
 /// A path in the repository.
 pub fn repository(path: &str) -> PathBuf {
@@ -45,13 +59,6 @@ impl TestDir {
         Self(tempfile::tempdir().unwrap())
     }
 
-    /// A folder in which CPython runs the scripts of ICPC packages. PyPy takes several times as long to start.
-    pub fn with_cpython() -> Self {
-        let dir = Self::new();
-        dir.write(".config/assize/languages.toml", "python.rules.icpc.prefer = 'python'\n");
-        dir
-    }
-
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
@@ -86,13 +93,15 @@ impl TestDir {
 
     /// Any program, set up as the binary is.
     pub fn other_command(&self, program: impl AsRef<std::ffi::OsStr>, args: &[&str]) -> Command {
+        let own_config = Some(self.path(".config")).filter(|folder| folder.exists());
         let mut command = Command::new(program);
         command
             .args(args)
             .current_dir(self.0.path())
             .env("ASSIZE_CACHE_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"))
             .env("XDG_STATE_HOME", self.path(".state"))
-            .env("XDG_CONFIG_HOME", self.path(".config"))
+            .env("XDG_CONFIG_HOME", own_config.unwrap_or_else(|| repository("tests/suite/config")))
+            .env("PATH", &*PATH)
             // A diagnosis costs two more builds. The tests that are about it take this away.
             .env("ASSIZE_NO_DIAGNOSE", "1")
             .env_remove("GITHUB_STEP_SUMMARY")

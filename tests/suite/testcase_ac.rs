@@ -82,3 +82,15 @@ fn a_checker_gets_outputs_and_answers_trimmed() {
     dir.write("blanks.py", "print(2 * int(input()), ' \\n')\n").run(&["judge", PROBLEM, "blanks.py"]).exits(0);
     dir.write("lead.py", "print('', 2 * int(input()))\n").run(&["judge", PROBLEM, "lead.py"]).exits(1);
 }
+
+#[test]
+fn a_reference_gets_any_header_of_the_library_though_most_get_fewer() {
+    need!("python3", "g++");
+    let dir = library();
+    std::fs::remove_file(dir.path(&format!("{PROBLEM}/correct_a.py"))).unwrap();
+    for number in ["int n; std::cin >> n;", "std::atomic<int> n(getchar() - '0');"] {
+        let text = format!("#include <bits/stdc++.h>\nint main() {{ {number} std::cout << 2 * n; }}");
+        dir.write(&format!("{PROBLEM}/correct_a.cpp"), text).write("a.py", DOUBLE);
+        dir.run(&["stress", PROBLEM, "a.py", "--count=5"]).exits(0).says("no failure in 5 inputs");
+    }
+}

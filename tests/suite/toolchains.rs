@@ -102,7 +102,7 @@ fn pypy_runs_what_asks_for_it() {
     need!("pypy3");
     let text = "import __pypy__\nprint(42)";
     judge_text("a.py", format!("#!/usr/bin/env pypy3\n{text}"), &[]).is("AC");
-    judge_text("a.py", text, &["--rules", "icpc"]).is("AC");
+    judge(dir().write(TABLE, "").write("a.py", text), &["a.py", "--rules", "icpc"]).is("AC");
 }
 
 #[test]

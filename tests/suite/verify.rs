@@ -112,7 +112,7 @@ fn broken_generators_and_references_of_a_plain_folder_are_blamed() {
         ("brute.py", "print(0)\n", 1, "the reference and the stored answer differ"),
         ("brute.py", "1 / 0\n", 2, "the reference brute.py ended with exit code 1"),
     ] {
-        let dir = TestDir::with_cpython();
+        let dir = TestDir::new();
         dir.write("1.in", "1\n").write("1.ans", "2\n").write("brute.py", DOUBLE).write("gen.py", SEEDED);
         dir.write("validator.py", VALIDATOR).write(file, text).run(&["verify", "."]).exits(code).says(message);
     }
@@ -120,7 +120,7 @@ fn broken_generators_and_references_of_a_plain_folder_are_blamed() {
 
 #[test]
 fn a_built_in_problem_catches_a_wrong_answer_input_or_recipe() {
-    let dir = TestDir::with_cpython();
+    let dir = TestDir::new();
     let recipe = |seed| format!("seed = {seed}\n[[case]]\nname = \"secret/a\"\nrun = \"uniform\"\n");
     dir.write("cases/p/problem.yaml", CURRENT).write("cases/p/assize.toml", "puzzle = \"lights-out\"\n");
     dir.write("cases/p/recipe.toml", recipe(1)).run(&["gen"]).exits(0);
@@ -168,4 +168,23 @@ fn junk_duplicates_and_unreached_bounds_are_warnings() {
     dir.write("p/input_validators/v.py", VALIDATOR).write("p/input.spec", "n: 1..500");
     assert_eq!(warnings()[0], "the input validator accepts junk made from sample/1: `n` = 0");
     assert_eq!(warnings()[2], Value::Null);
+}
+
+#[test]
+fn a_time_out_near_the_limit_is_confirmed_unless_another_case_shows_a_clear_one() {
+    need!("gcc");
+    let dir = package(&CURRENT.replace("limit: 2", "limit: 0.5"), &[("secret/1", 30), ("secret/2", 40)]);
+    for (name, endless) in [("clear", 40), ("near", 0)] {
+        let body = format!(
+            r#"int n; scanf("%d", &n); while (n == {endless} || (n == 30 && clock() < 600000)); printf("%d", 2 * n);"#
+        );
+        dir.write(&format!("p/submissions/time_limit_exceeded/{name}.c"), crate::running::c(&body));
+    }
+    let report = dir.run(&["verify", "p", "--json"]).json();
+    let [clear, near] = [0, 1].map(|at| &report["problems"][0]["submissions"][at]);
+    let names =
+        |one: &Value| Value::from_iter(one["cases"].as_array().unwrap().iter().map(|case| case["name"].clone()));
+    assert_eq!((names(clear), names(near)), (json!(["secret/2"]), json!(["secret/1", "secret/2"])), "{report}");
+    assert!(near["notes"].to_string().contains("run again alone"), "{report}");
+    assert!([clear, near].iter().all(|one| one["status"] == "passed"), "{report}");
 }

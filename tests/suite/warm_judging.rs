@@ -62,6 +62,21 @@ fn what_the_sandbox_notes_is_noted_warm_too() {
 }
 
 #[test]
+fn a_program_with_threads_has_every_core_warm_too() {
+    need!("python3");
+    let cores = rustix::thread::sched_getaffinity(None).unwrap().count();
+    let text = format!("import os\nprint(2 * int(input()) + (len(os.sched_getaffinity(0)) != {cores}))");
+    assert_eq!(warm_runs("a.py", &text, 12), 12);
+}
+
+#[test]
+fn a_constant_set_keeps_the_order_that_a_new_process_gives() {
+    need!("python3");
+    // Stored and loaded, this set gives 1 before 8.
+    warm_runs("a.py", "print(2 * int(input()) + [item for item in {0, 8, 1}][1] - 1)", 0);
+}
+
+#[test]
 fn java_that_prints_after_its_exit_does_not_pass() {
     need!("javac");
     let text = "import java.io.*; class Main { public static void main(String[] a) {\n\

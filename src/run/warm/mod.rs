@@ -13,15 +13,15 @@ use plan::WarmPlan;
 
 use crate::build::{Builder, Program};
 use crate::files::Data;
+use crate::limits::OVERRUN;
 use crate::sandbox::{
     Command, Exit, LARGEST_STREAM, ResourceLimits, RunResult, ServerKind, ServerPool, ServerTask, StartUp,
 };
 
 /// After so many runs in a row that had to be repeated cold, all are cold.
 const MOST_FALLBACKS: u32 = 3;
-/// A warm run may use this share of its limits. A submission is stopped at one and a half times its time limit.
-const TIME_SHARE: u32 = 3;
-const MEMORY_SHARE: u64 = 2;
+/// A warm run may use this share of its time and memory limits.
+const SHARE: u32 = 2;
 /// A run that decides a verdict may take this, and so many times its server's start. For a longer one, a cold start
 /// costs little, and gives the true time.
 const SHORT_RUN: Duration = Duration::from_millis(100);
@@ -54,21 +54,22 @@ impl WarmProgram {
             return None;
         }
         let plan = self.plan.get_or_init(|| WarmPlan::new(program, builder, &self.servers, command(), self.kind));
-        let (plan, most_cpu) = (plan.as_ref()?, run_limits.cpu / TIME_SHARE);
+        let (plan, most_cpu) = (plan.as_ref()?, run_limits.cpu.div_f64(OVERRUN) / SHARE);
         let is_strict = self.kind == ServerKind::Strict;
         let timeout = &|start_up: StartUp| match is_strict {
             true => most_cpu.min(SHORT_RUN + start_up.cpu * SHORT_RUN_STARTS),
             false => most_cpu,
         };
         let run = || {
-            let task = ServerTask { packets: &plan.request(args)?, stdin: &stdin.bytes().ok()?, timeout };
+            let (packets, stdin) = (&plan.request(args)?, &stdin.bytes().ok()?);
+            let task = ServerTask { packets, stdin, needs_one_core: !program.may_use_threads(), timeout };
             builder.sandbox().serve(plan.servers(builder, &self.servers), &plan.command(args), task)
         };
         let is_well_within = |run_result: &RunResult| {
             let StartUp { cpu, memory } = run_result.start_up.filter(|_| is_strict).unwrap_or_default();
             matches!(run_result.exit, Exit::Code(_))
                 && run_result.cpu + cpu <= most_cpu
-                && run_result.memory + memory <= run_limits.memory / MEMORY_SHARE
+                && run_result.memory + memory <= run_limits.memory / u64::from(SHARE)
                 && run_result.stdout.size() <= run_limits.output
         };
         let run_result = run().filter(is_well_within);

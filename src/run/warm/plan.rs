@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 use std::fs;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use crate::build::python_server::{self, CompiledScript};
 use crate::build::{Builder, Program};
 use crate::language::Warm;
-use crate::limits::MIB;
+use crate::limits::{MIB, OVERRUN};
 use crate::sandbox::{Command, ServerCommand, ServerKind, ServerPool};
 use crate::source::{BuildOptions, Source};
 
@@ -34,7 +35,7 @@ enum WarmRuntime {
         _server: Program,
     },
     Python {
-        script: CompiledScript,
+        script: Arc<CompiledScript>,
         path: PathBuf,
         is_shared: bool,
     },
@@ -66,7 +67,7 @@ impl WarmPlan {
         let is_strict = kind == ServerKind::Strict;
         // The program's own code runs in the server, where it could work between requests. So the server as a whole
         // gets no more than the time limit of one run.
-        let time_limit = command.run_limits.cpu * 2 / 3;
+        let time_limit = command.run_limits.cpu.div_f64(OVERRUN);
         let bounded = |command| match ServerCommand::new(command, kind) {
             command if is_strict => command.with_cpu(time_limit),
             command => command,
@@ -98,7 +99,10 @@ impl WarmPlan {
                 command.read.retain(|folder| !is_shared || folder != program.folder());
                 let command = ServerCommand::new(command, kind);
                 let server = (builder.sandbox(), if is_shared { &builder.servers } else { own_servers }, &command);
-                let script = CompiledScript::new(server, &path, &siblings, &fs::read(&path).ok()?)?;
+                let script = match program.compiled_script().filter(|_| siblings.is_empty()) {
+                    Some(script) => Arc::clone(script),
+                    None => CompiledScript::new(server, &path, &siblings, &fs::read(&path).ok()?)?.into(),
+                };
                 Some(Self { command, runtime: WarmRuntime::Python { script, path, is_shared } })
             }
         }

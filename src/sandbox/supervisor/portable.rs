@@ -44,8 +44,7 @@ pub(super) fn run(
         } else if protocol::first_ready(&[judge], request.tick)?.is_some() {
             return Ok(End::Stopped);
         }
-        let sample = sample::of(pid.as_raw_nonzero().get()).unwrap_or_default();
-        peak = peak.peak(Usage { cpu: sample.cpu, memory: sample.memory, tasks: 0 });
+        peak = peak.peak(sample::of(pid.as_raw_nonzero().get()).unwrap_or_default());
         if let gap = seen.0.elapsed()
             && gap >= ASLEEP_TIME
         {

@@ -10,6 +10,7 @@ use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use crate::sandbox::result::Exit;
 use crate::sandbox::supervisor::ending::{Usage, reap};
+use crate::sandbox::supervisor::sample::read_stat;
 
 /// What `/proc/PID/stat` says of a process.
 pub(super) struct Process {
@@ -21,14 +22,6 @@ pub(super) struct Process {
     cpu: Duration,
     tasks: u64,
     pub(super) page_faults: u64,
-}
-
-/// The state of a process or thread, and the numbers that follow it.
-fn read_stat(folder: &str) -> Option<(u8, Vec<u64>)> {
-    let line = fs::read(format!("{folder}/stat")).ok()?;
-    // The name, in brackets, is the program's to choose and may hold anything.
-    let mut fields = std::str::from_utf8(line.rsplit(|byte| *byte == b')').next()?).ok()?.split_whitespace();
-    Some((fields.next()?.bytes().next()?, fields.take(17).map(|field| field.parse().unwrap_or(0)).collect()))
 }
 
 /// The folder and the state of each thread that has not ended.
@@ -50,7 +43,9 @@ impl Process {
     fn read(pid: i32) -> Option<Self> {
         let folder = format!("/proc/{pid}");
         let (state, fields) = read_stat(&folder)?;
-        let [parent, .., minor, _, major, _, user, system, child_user, child_system, _, _, tasks] = fields[..] else {
+        let [parent, .., minor, _, major, _, user, system, child_user, child_system, _, _, tasks, _, _, _, _] =
+            fields[..]
+        else {
             return None;
         };
         let living = if state == b'Z' { threads(pid).next() } else { None };
