@@ -12,6 +12,8 @@ const RULES_OF_STRINGS: [&str; 3] = ["trimmed", "balanced", "palindrome"];
 const RULES_OF_NUMBERS: [&str; 3] = ["prime", "even", "odd"];
 const MAX_DECIMALS: i64 = 1000;
 const MAX_PARTS: usize = 100;
+/// Every value is tried in each form of its field.
+const MAX_FORMS: usize = 250;
 
 impl<'t> GrammarBuilder<'t> {
     /// The rest of the line, as fields.
@@ -119,6 +121,9 @@ impl<'t> GrammarBuilder<'t> {
         let subject = if name.is_empty() { "the text" } else { name };
         let mut forms = Vec::new();
         while forms.is_empty() || self.at.take("|") {
+            if forms.len() == MAX_FORMS {
+                return start.error(format!("a field may have at most {MAX_FORMS} alternatives"));
+            }
             let is_text = self.at.sees("\"") || self.at.sees("[");
             forms.push(if is_text { self.text(subject)? } else { self.number(subject)? });
         }

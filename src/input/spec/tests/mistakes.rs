@@ -60,6 +60,7 @@ fn size_and_nesting_are_limited() {
         (format!("n: {}1", "-".repeat(5000)), "at most 32 deep"),
         (format!("n: 1, m: n{}", "+n".repeat(5000)), "at most 200 operators"),
         ("\"a\"\n".repeat(1001), "at most 1000 fields"),
+        (format!("n: {}0", "-1 | ".repeat(250)), "at most 250 alternatives"),
         ("blank\n".repeat(20_000), "at most 65536 bytes"),
     ];
     for (text, message) in cases {
