@@ -180,7 +180,7 @@ pub(crate) fn suites(report: &JudgeReport) -> Vec<Suite> {
 
 fn case_test(case: &CaseResult) -> JunitCase {
     let mut test = test(&case.name, case.verdict, case.message.as_deref());
-    test.time = summary::duration(case.wall_ms);
+    (test.time, test.is_warm) = (summary::duration(case.wall_ms), case.warm);
     test.detail.extend(case.diagnosis.iter().filter_map(|diagnosis| Some(diagnosis.headline()? + "\n")));
     for (title, text) in case.evidence.iter().flat_map(|evidence| exhibits(evidence)) {
         if !text.is_empty() {

@@ -21,6 +21,8 @@ pub(crate) struct JunitCase {
     /// What to look at, in any number of lines.
     pub(crate) detail: String,
     pub(crate) time: Duration,
+    /// Whether that time is of warm runs.
+    pub(crate) is_warm: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -52,6 +54,9 @@ impl JunitCase {
         }
         let mut case = TestCase::new(escape_line(&self.name), status);
         case.set_classname(suite).set_time(self.time);
+        if self.is_warm {
+            case.set_system_out("the time leaves out start-up");
+        }
         case
     }
 }

@@ -178,7 +178,8 @@ pub(crate) fn suites(report: &VerifyReport) -> Vec<Suite> {
         let detail = tried.result.as_ref().map(summary::reason).unwrap_or_default();
         let ms = tried.result.iter().flat_map(|result| &result.cases).map(|case| case.wall_ms).sum();
         let test = test(&tried.name, tried.status, tried.reason.as_deref().unwrap_or_default(), detail);
-        JunitCase { time: summary::duration(ms), ..test }
+        let is_warm = tried.result.iter().flat_map(|result| &result.cases).any(|case| case.warm);
+        JunitCase { time: summary::duration(ms), is_warm, ..test }
     };
     let suite = |found: &Verification| Suite {
         name: found.problem.clone(),

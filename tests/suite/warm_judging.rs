@@ -55,6 +55,16 @@ fn passes_run_warm_and_failures_cold_in_each_language() {
 }
 
 #[test]
+fn junit_says_which_times_leave_out_start_up() {
+    need!("python3");
+    let dir = doubling();
+    for (flag, warm) in [("--all", true), ("--cold", false)] {
+        dir.write("a.py", DOUBLE).run(&["judge", "p", "a.py", "--junit=a.xml", flag]).exits(0);
+        assert_eq!(dir.read("a.xml").contains("leaves out start-up"), warm);
+    }
+}
+
+#[test]
 fn what_the_sandbox_notes_is_noted_warm_too() {
     need!("gcc", "python3");
     assert_eq!(warm_runs("a.py", "print(2 * int(open('input.txt').read()))", 12), 0);
