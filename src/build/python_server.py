@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from types import CodeType
 
 CONTROL = 3
+# CPython 3.11 specialises a function from its eighth call on.
+TRIAL_RUNS = 16
 # Copies of stdout and stderr, which a script may close.
 STREAMS = [os.dup(1), os.dup(2)]
 # Modules that are slow to import and keep no state that a fork could spoil. `random` seeds itself anew. None may
@@ -29,8 +31,8 @@ PRELOADED = {
 }
 
 
-def report(*numbers: int) -> None:
-    os.write(CONTROL, b"".join([number.to_bytes(8, sys.byteorder) for number in numbers]))
+def report(status: int, micros: int, kib: int) -> None:
+    os.write(CONTROL, (status | micros << 64 | kib << 128).to_bytes(24, "little"))
 
 
 def preload(names: "list[str]") -> None:
@@ -104,18 +106,36 @@ def flushed_sizes() -> "list[int]":
     return [os.lseek(copy, 0, os.SEEK_END) for copy in STREAMS]
 
 
+def typical_script() -> None:
+    """It reads and prints nothing."""
+    import sys as system
+
+    def main() -> object:
+        print(end="")
+        return list(map(int, "1 2".split())), system.stdin.readline, system.stdin.read, system.stdin.buffer.read  # noqa: SIM905
+
+    main()
+
+
 def serve() -> None:
     # What start-up has registered is not the script's, and would run in every child.
     atexit._clear()
     preload([])
+    # CPython rewrites code and fills its caches in the first runs. Each child would otherwise copy those pages to do so.
+    for _ in range(TRIAL_RUNS if hasattr(gc, "freeze") else 0):
+        run_script(marshal.dumps(typical_script.__code__), "-c", "")
+    preload([])
     known: set[str] = set()
+    previous = b""
     report(0, 0, 0)
     while request := os.read(CONTROL, 1024):
-        job, words_size, size, *modules = request.decode().split()
-        if not known.issuperset(modules):
-            known.update(modules)
-            preload(modules)
-        work, split, length = run_script if job == "run" else compile_script, int(words_size), int(size)
+        # Every page that the server writes to after a fork costs a fault, so it does little for a request like the last.
+        if request != previous:
+            job, words_size, size, *modules = (previous := request).decode().split()
+            if not known.issuperset(modules):
+                known.update(modules)
+                preload(modules)
+            work, split, length = run_script if job == "run" else compile_script, int(words_size), int(size)
         if child := os.fork():
             _, status, used = os.wait4(child, 0)
             report(status, int((used.ru_utime + used.ru_stime) * 1e6), used.ru_maxrss)

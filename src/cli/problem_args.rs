@@ -13,7 +13,7 @@ use crate::cancel::CancelToken;
 use crate::engine::Engine;
 use crate::error::Fault;
 use crate::files;
-use crate::judge::Judge;
+use crate::judge::{Judge, JuryPrograms};
 use crate::language::is_source;
 use crate::problem::{LoadError, Problem, Settings, some_of};
 use crate::source::Source;
@@ -74,7 +74,11 @@ fn similar_source(path: &Path) -> Option<PathBuf> {
 
 /// A judge for `problem`, after passing on what was noticed about it and about the sandbox.
 pub(super) fn judge(engine: &Engine, problem: Problem, console: &Console) -> Result<Judge, Failure> {
-    let judge = Judge::with_engine(engine, problem, CancelToken::default(), &|event| console.progress(event))?;
+    judge_of(JuryPrograms::new(engine, problem, CancelToken::default())?, console)
+}
+
+pub(super) fn judge_of(jury: JuryPrograms, console: &Console) -> Result<Judge, Failure> {
+    let judge = Judge::of(jury, &|event| console.progress(event))?;
     judge.problem().notes().iter().for_each(|note| console.note(note));
     judge.warning().iter().for_each(|warning| console.warn(warning));
     Ok(judge)

@@ -95,10 +95,10 @@ pub(super) fn run(mut args: StressArgs, console: &Console) -> Result<Outcome, Fa
     }
     // Cases that are made on demand are large, and are kept under the keys of the usual builds.
     problem.builds_quickly = !args.slowest && problem.cases.iter().all(|case| case.generation.is_none());
-    let engine = Engine::new()?;
+    let jury = JuryPrograms::new(&Engine::new()?, problem, CancelToken::default())?;
     console.progress(Event::Stage { label: "building", total: None });
-    JuryPrograms::new(&engine, problem.clone(), CancelToken::default())?.build_ahead(&sources);
-    let judge = problem_args::judge(&engine, problem, console)?.with_options(args.diagnosis.options());
+    jury.build_ahead(&sources);
+    let judge = problem_args::judge_of(jury, console)?.with_options(args.diagnosis.options());
     let seed = args.seed.unwrap_or_else(fresh_seed);
     let budget = Budget {
         start: args.start,

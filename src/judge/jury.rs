@@ -157,19 +157,21 @@ impl JuryPrograms {
     /// Fills the cache with these submissions and with what a search needs, all in parallel, the slowest to build first.
     /// An error is left to whoever asks for that program.
     pub(crate) fn build_ahead(&self, submissions: &[Source]) {
-        let (problem, mut builds) = (&self.problem, Vec::<Box<dyn FnOnce() + Send>>::new());
+        // A copy, since the time limit that a program is kept with may still change.
+        let (jury, problem) = (self.for_problem(self.problem.clone()), &self.problem);
+        let mut builds = Vec::<Box<dyn FnOnce() + Send>>::new();
         for source in submissions {
             builds
                 .push(Box::new(|| drop(self.builder.build(&problem.adopt(source.clone()), self.submission_options()))));
         }
-        builds.push(Box::new(|| drop((self.check(), self.interactor()))));
-        builds.push(Box::new(|| drop(self.validators())));
+        builds.push(Box::new(|| drop((jury.check(), jury.interactor()))));
+        builds.push(Box::new(|| drop(jury.validators())));
         for generator in &problem.inputs.generators {
             if let Generator::Seeded(source, _) | Generator::Single(source) = generator {
                 builds.push(Box::new(|| drop(self.program("generator", source))));
             }
         }
-        builds.push(Box::new(|| drop((!problem.needs_no_answers()).then(|| self.reference()))));
+        builds.push(Box::new(|| drop((!problem.needs_no_answers()).then(|| jury.reference()))));
         builds.into_iter().par_bridge().for_each(|build| build());
     }
 

@@ -94,7 +94,11 @@ impl Judge {
         cancel: CancelToken,
         progress: Progress<'_>,
     ) -> Result<Self, Fault> {
-        let mut judge = Self::untimed(JuryPrograms::new(engine, problem, cancel)?, progress)?;
+        Self::of(JuryPrograms::new(engine, problem, cancel)?, progress)
+    }
+
+    pub(crate) fn of(jury: JuryPrograms, progress: Progress<'_>) -> Result<Self, Fault> {
+        let mut judge = Self::untimed(jury, progress)?;
         judge.settle_time_limit(progress)?;
         Ok(judge)
     }

@@ -1,7 +1,7 @@
 //! A sandboxed process that stays alive and runs a program again for each request.
 //!
 //! Its standard streams are files in memory that we share with it, and descriptor 3 is a socket. It sends a report when
-//! it is ready, and one for each request: three native 64-bit numbers, which are the wait status, CPU microseconds and
+//! it is ready, and one for each request: three little-endian 64-bit numbers, which are the wait status, CPU microseconds and
 //! peak KiB of the child that it forked. One that runs the program in its own process gives zero for the last two.
 
 use std::fs::{self, File};
@@ -198,7 +198,7 @@ fn report(control: &OwnedFd, timeout: Duration, cancel: &CancelToken) -> io::Res
         RecvAncillaryMessage::ScmCredentials(sender) => Some(sender.pid.as_raw_nonzero().get()),
         _ => None,
     });
-    Ok((std::array::from_fn(|at| u64::from_ne_bytes(bytes.as_chunks().0[at])), sender))
+    Ok((std::array::from_fn(|at| u64::from_le_bytes(bytes.as_chunks().0[at])), sender))
 }
 
 /// Of all the threads of a process, without its children.

@@ -5,6 +5,7 @@ mod budget;
 mod counterexample;
 mod find_first;
 mod growth;
+mod known_answers;
 mod no_reference;
 mod pacing;
 mod reference;

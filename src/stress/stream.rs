@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use super::answers::{AnswerRules, disagree_on_existence};
+use super::known_answers::KnownAnswers;
 use super::no_reference::answer_source;
 use super::pacing::{InputScale, Pacing};
 use super::reference::SecondOpinions;
@@ -17,7 +18,7 @@ use crate::files::Data;
 use crate::input::infer::Distance;
 use crate::input::{GuessedInputs, SpecFile};
 use crate::judge::{BuiltSolver, CaseMaker, CaseRun, Judge};
-use crate::problem::{Case, InputEvidence, SPEC_FILE};
+use crate::problem::{Case, InputEvidence, SPEC_FILE, Solver};
 use crate::text::excerpt;
 use crate::verdict::Verdict;
 
@@ -99,6 +100,8 @@ pub(super) struct InputStream<'a> {
     second_opinions: OnceLock<SecondOpinions>,
     /// The first cases of the stream, from warm runners.
     kept: Vec<OnceLock<Option<Case>>>,
+    /// From warm runners. A built-in solver is quicker without.
+    known: Option<KnownAnswers>,
     /// If dropped, unanswered and large cases are kept too: the bytes that are left for the large ones.
     room: Option<AtomicU64>,
     /// Set once a generator has given two inputs for one seed.
@@ -148,6 +151,7 @@ impl<'a> InputStream<'a> {
             rules,
             second_opinions: OnceLock::new(),
             kept: vec![OnceLock::new(); KEPT_CASES],
+            known: (!matches!(problem.reference, Some(Solver::Builtin(..)))).then(KnownAnswers::default),
             room: None,
             generator_varies: OnceLock::new(),
             first_refusal: OnceLock::new(),
@@ -251,9 +255,16 @@ impl<'a> InputStream<'a> {
         start: Start,
         pacing: &Pacing,
     ) -> Result<Option<Case>, Fault> {
+        let known = self.known.as_ref().filter(|_| start == Start::Warm);
+        if let Some(answer) = known.and_then(|known| known.get(&input)) {
+            return Ok(Some(Case { answer: Some(answer), ..self.template.with_input(input) }));
+        }
         let answer = |reference: &BuiltSolver, case: &Case| self.paced_answer(index, reference, case, pacing);
         let fault = match self.makers(start).maker.make_case_with(&self.template, input.clone(), answer) {
             Ok(Ok(case)) => {
+                if let Some((known, answer)) = known.zip(case.answer.as_ref()) {
+                    known.add(&case.input, answer);
+                }
                 let is_refused = self.answers == AnswerSource::Reference && self.lacks_answer(&case);
                 let is_useless = is_refused && (self.needs_answers || self.is_guessed(index));
                 return Ok((!is_useless).then_some(case));
