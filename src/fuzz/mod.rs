@@ -1,6 +1,7 @@
 //! A seeded mutation fuzzer for everything that reads a user's file. It exists only in tests.
 //!
-//! Each target runs a few hundred inputs under `cargo test`. For a long run, give each some seconds:
+//! Each target runs a few hundred inputs under `cargo test`. For a long run, give each some seconds (a test may have
+//! several targets, one after the other):
 //! `ASSIZE_FUZZ_SECONDS=120 ASSIZE_FUZZ_SEED=7 cargo test --lib fuzz -- --nocapture`.
 
 mod inputs;

@@ -162,6 +162,7 @@ impl InputMaker<'_> {
         let least = field.number().and_then(|number| self.known(&number.range.low, scope));
         let root = field.constants().filter_map(|value| value.word()).chain(least).find(|&value| value < first);
         let len = count + usize::from(root.is_none());
+        first.checked_add(len as i64)?;
         let mut names = Vec::from_iter(0..len);
         if !self.plan.fields[variable].looks_back && self.random.chance(2, 3) {
             let keeps_root = root.is_none() || self.random.chance(1, 2);

@@ -99,3 +99,11 @@ fn a_wrong_argument_of_a_recipe_is_named() {
         assert!(error.message.contains(message), "{error}");
     }
 }
+
+#[test]
+fn vertices_that_are_numbered_past_a_word_give_an_error() {
+    let spec = Spec::parse("p[5]: 1\nrequire parents(p, 9223372036854775807)").unwrap();
+    for index in 0..40 {
+        assert!(spec.input_within(index, 200, &mut Random::for_input(0, index)).is_err());
+    }
+}
