@@ -244,13 +244,14 @@ impl Builder {
         };
         let compile_with = |flags: &[String]| compile_copy(&prepared, flags);
         let mut quick = None;
-        if options.is_quick {
-            let usual = installed.job(&language.compile, &prepared, &flags);
-            let copy =
-                quick::copy(&language, &prepared).filter(|_| !self.compiler.cache.has(&self.compiler.key_of(&usual)));
+        if options.is_quick
+            && let Some(copy) = quick::copy(&language, &prepared)
+            && let usual = installed.job(&language.compile, &prepared, &flags)
+            && !self.compiler.cache.has(&self.compiler.key_of(&usual))
+            && let Ok((entry, script, _)) = compile_copy(&copy, &flags)?
+        {
             // It behaves as the usual build does, so it goes by the same key.
-            let built = copy.map(|copy| compile_copy(&copy, &flags)).transpose()?.and_then(Result::ok);
-            quick = built.map(|(entry, script, _)| Ok((entry, script, usual.print())));
+            quick = Some(Ok((entry, script, usual.print())));
         }
         let mut outcome = quick.map_or_else(|| compile_with(&flags), Ok)?;
         // Some programs link only once their inline functions and constants are optimised away.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::source::PreparedSource;
 
-const NAME: &str = "bits/stdc++.h";
+pub(super) const NAME: &str = "bits/stdc++.h";
 const FOLDER: &str = "assize_gcc";
 const HEADERS: &str = "algorithm any array atomic bit bitset cassert cctype cerrno cfenv cfloat charconv \
     chrono cinttypes climits clocale cmath compare complex concepts condition_variable csetjmp csignal cstdarg \

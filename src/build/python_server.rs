@@ -39,7 +39,7 @@ impl CompiledScript {
         // Without `_ast`, each child would set up the compiler's types, which takes longer than compiling.
         let packets =
             &request("compile", b"_ast", [&*path].into_iter().chain(siblings.iter().map(String::as_str)), text);
-        let task = ServerTask { packets, stdin: &[], needs_one_core: true, timeout: &|_| LONGEST_COMPILE };
+        let task = ServerTask { packets, stdin: &[], may_be_pinned: true, timeout: &|_| LONGEST_COMPILE };
         let run_result = sandbox.serve(servers, command, task)?;
         let printed = run_result.stdout.bytes().ok().filter(|_| run_result.exit == Exit::Code(0))?;
         let end = printed.iter().position(|byte| *byte == b'\n')?;

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
+use super::missing_header::NAME as ALL_HEADERS;
 use crate::language::Language;
 use crate::source::PreparedSource;
 
-const ALL_HEADERS: &str = "bits/stdc++.h";
 const FOLDER: &str = "assize_quick";
-/// What most contest programs use of it. These take half as long to read. A program that needs another does not compile.
+/// What most contest programs use of `<bits/stdc++.h>`. These take half as long to read. A program that needs another does not compile.
 const COMMON_HEADERS: &str = "algorithm array bitset cassert cctype cfloat climits cmath cstdint cstdio cstdlib cstring \
     ctime deque functional iomanip iostream limits list map numeric queue set sstream stack string tuple unordered_map \
     unordered_set utility vector";

@@ -22,12 +22,16 @@ pub(super) fn warm(
     job: &CompileJob<'_>,
 ) -> Result<Option<CheckedScript>, BuildError> {
     let is_ours = language.warm == Warm::Python && !language.is_set_by_user("compile");
-    let (key, script) = (compiler.key_of(job), job.command.argv.iter().position(|word| word == "-c"));
-    let Some(script) = script.filter(|_| is_ours && !compiler.cache.has(&key)) else { return Ok(None) };
+    let script = job.command.argv.iter().position(|word| word == "-c");
+    let Some(script) = script.filter(|_| is_ours) else { return Ok(None) };
+    let key = compiler.key_of(job);
+    if compiler.cache.has(&key) {
+        return Ok(None);
+    }
     let mut command = job.command.clone();
     command.argv.splice(script.., python_server::arguments());
-    // That flag would hide the hash seed, on which the order of a constant set depends.
     let is_as_run = profile.run_flags.0.is_empty() && !["run", "env"].iter().any(|key| language.is_set_by_user(key));
+    // `-I` would hide the hash seed, on which the order of a constant set depends.
     command.argv.retain(|word| word != "-I" || !is_as_run);
     let name = prepared.checked.as_ref().unwrap_or(&prepared.main);
     let server = (&compiler.sandbox, servers, &ServerCommand::new(command, ServerKind::Lenient));

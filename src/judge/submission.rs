@@ -36,7 +36,7 @@ impl BuiltSubmission {
 
     /// The same program on warm runners, whose results are only ever a lead to follow up cold.
     pub(crate) fn warmed(&self) -> Self {
-        Self { runner: self.runner.warmed(), repeats: false, shared: SharedResults::default(), ..self.clone() }
+        Self { runner: self.runner.warmed(), ..self.without_repeats() }
     }
 
     /// The same program, for a job that repeats a run near the time limit itself, if the verdict matters.
@@ -49,10 +49,8 @@ impl BuiltSubmission {
         Self {
             limits: Limits { time, ..self.limits },
             runner: self.runner.with_program(self.program().clone()),
-            repeats: false,
             sanitizes: false,
-            shared: SharedResults::default(),
-            ..self.clone()
+            ..self.without_repeats()
         }
     }
 }

@@ -44,7 +44,7 @@ pub(super) struct ForkServer {
     /// Its folder, kept open to look into after each run.
     folder: Dir,
     pid: i32,
-    /// The one core that it is kept to.
+    /// The one core that it is pinned to.
     pub(super) core: Option<usize>,
     start_up: StartUp,
     /// The CPU time of its own process, and of its children.
@@ -92,7 +92,7 @@ impl ForkServer {
         self.stdin.write_all_at(task.stdin, 0)?;
         self.stdin.set_len(task.stdin.len() as u64)?;
         self.stdin.rewind()?;
-        self.move_to(task.needs_one_core.then(sched_getcpu))?;
+        self.pin_to(task.may_be_pinned.then(sched_getcpu))?;
 
         let guard = self.workdir.pool.run_guard();
         let started = Instant::now();
@@ -146,7 +146,7 @@ impl ForkServer {
 
     /// A run is a chain of short steps in the caller, the server and its child. On one core, none has to wake another
     /// core or flush its TLB. The caller itself stays free to move, so the kernel still spreads the work.
-    fn move_to(&mut self, core: Option<usize>) -> io::Result<()> {
+    fn pin_to(&mut self, core: Option<usize>) -> io::Result<()> {
         let core = core.filter(|core| *core < CpuSet::MAX_CPU);
         if core == self.core {
             return Ok(());

@@ -45,8 +45,8 @@ impl ServerCommand {
 pub(crate) struct ServerTask<'a> {
     pub(crate) packets: &'a [Vec<u8>],
     pub(crate) stdin: &'a [u8],
-    /// Whether it may be kept to the core of the thread that waits for it. A program with threads would behave differently.
-    pub(crate) needs_one_core: bool,
+    /// Whether it may be pinned to the core of the thread that waits for it. A program with threads would behave differently.
+    pub(crate) may_be_pinned: bool,
     /// How long it may take on the clock, given what the server's start took.
     pub(crate) timeout: &'a dyn Fn(StartUp) -> Duration,
 }

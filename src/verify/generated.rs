@@ -8,7 +8,7 @@ use super::result::{CheckError, CheckOutcome, Status};
 use crate::error::Fault;
 use crate::generate::{self, GenError, GenOptions};
 use crate::problem::{Solver, some_of};
-use crate::progress::{Event, Progress};
+use crate::progress::Progress;
 use crate::source::Source;
 use crate::stress::{Budget, Counterexample, Stress};
 use crate::text::{count, excerpt};
@@ -73,12 +73,12 @@ pub(super) fn generators(context: Context<'_>) -> Findings {
 
 /// Fresh inputs for the fast solvers or, where no recipe tries the generators, for the right programs.
 pub(super) fn stress(context: Context<'_>) -> Findings {
-    let (Context { problem, judge, options }, progress) = (context, &|_: Event<'_>| {});
+    let Context { problem, judge, options } = context;
     let usual = Budget { is_time_per_worker: true, ..Budget::default() };
     let findings = match &problem.reference {
         _ if problem.builtin.is_some() => {
             let budget = Budget { time: Some(SOLVERS_TIME), ..usual };
-            vec![Stress::trusting_reference(judge, options.seed)?.solvers(&budget, progress)?]
+            vec![Stress::trusting_reference(judge, options.seed)?.solvers(&budget, &|_| {})?]
         }
         Some(Solver::Program(reference)) if problem.paths.recipe.is_none() && can_stress(context) => {
             let stress = Stress::trusting_reference(judge, options.seed)?;
@@ -89,7 +89,7 @@ pub(super) fn stress(context: Context<'_>) -> Findings {
             if sources.is_empty() {
                 sources.push(reference);
             }
-            sources.iter().map(|source| stress.submission(source, &budget, progress)).collect::<Result<_, _>>()?
+            sources.iter().map(|source| stress.submission(source, &budget, &|_| {})).collect::<Result<_, _>>()?
         }
         _ => return Ok(Vec::new()),
     };

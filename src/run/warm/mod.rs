@@ -62,7 +62,7 @@ impl WarmProgram {
         };
         let run = || {
             let (packets, stdin) = (&plan.request(args)?, &stdin.bytes().ok()?);
-            let task = ServerTask { packets, stdin, needs_one_core: !program.may_use_threads(), timeout };
+            let task = ServerTask { packets, stdin, may_be_pinned: !program.may_use_threads(), timeout };
             builder.sandbox().serve(plan.servers(builder, &self.servers), &plan.command(args), task)
         };
         let is_well_within = |run_result: &RunResult| {
