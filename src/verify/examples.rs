@@ -8,7 +8,7 @@ use crate::error::Fault;
 use crate::judge::aggregate;
 use crate::judge::{BuiltSubmission, CaseResult, Coverage, SubmissionResult, Timed};
 use crate::limits::{OVERRUN, show_duration};
-use crate::problem::Example;
+use crate::problem::{Example, some_of};
 use crate::progress::Progress;
 use crate::verdict::Verdict;
 
@@ -63,12 +63,13 @@ pub(super) fn try_one(context: Context<'_>, example: &Example, timed: &[Timed]) 
     };
 
     let passed = |result: &Option<CaseResult>| result.as_ref().is_some_and(|result| result.verdict.is_accepted());
+    let mut left_out = Vec::new();
     let results = match timed.iter().find(|(timed, results)| timed == name && results.iter().all(passed)) {
         Some((_, results)) => results.clone(),
         None if example.is_accepted() => {
             judge.covered(&built, if options.all { Coverage::All } else { Coverage::UntilFailure }, &|_| {})?
         }
-        None if example.must_time_out() => until_clear_timeout(context, example, &built)?,
+        None if example.must_time_out() => until_clear_timeout(context, example, &built, &mut left_out)?,
         None => one_by_one(context, example, &built, &[])?,
     };
     if let Some((result, warning)) = with_extra_time(context, example, &built, &results)? {
@@ -90,7 +91,9 @@ pub(super) fn try_one(context: Context<'_>, example: &Example, timed: &[Timed]) 
         }
         None => {
             let warning = warning.or_else(|| short_of_full(example, &result));
-            (tried(Status::Passed, None, Some(result)), warning)
+            let reason =
+                (!left_out.is_empty()).then(|| format!("left out {}, near the time limit", some_of(&left_out)));
+            (tried(Status::Passed, reason, Some(result)), warning)
         }
     })
 }
@@ -125,11 +128,12 @@ fn with_extra_time(
 }
 
 /// A time-out near the limit is confirmed with the machine to itself, which holds up all other work. So if another case
-/// shows the time-out that is expected, such a case is left out, as if it had not run.
+/// shows the time-out that is expected, such a case gets no result, and its name goes to `left_out`.
 fn until_clear_timeout(
     context: Context<'_>,
     example: &Example,
     built: &BuiltSubmission,
+    left_out: &mut Vec<String>,
 ) -> Result<Vec<Option<CaseResult>>, Fault> {
     let Context { problem, options, .. } = context;
     if options.all || problem.scoring.is_scored() || problem.interactor().is_some() {
@@ -138,10 +142,11 @@ fn until_clear_timeout(
     let all = one_by_one(context, example, &built.without_repeats(), &[])?;
     let is_clear = |run: &CaseResult| run.verdict == Verdict::Accepted || !run.is_doubtful;
     let clear = Vec::from_iter(all.iter().map(|run| run.clone().filter(is_clear)));
-    match [&all, &clear].iter().all(|results| violation(context, example, results).is_none()) {
-        true => Ok(clear),
-        false => one_by_one(context, example, built, &clear),
+    if [&all, &clear].iter().any(|results| violation(context, example, results).is_some()) {
+        return one_by_one(context, example, built, &clear);
     }
+    left_out.extend(all.into_iter().flatten().filter(|run| !is_clear(run)).map(|run| run.name));
+    Ok(clear)
 }
 
 /// Runs the cases in order while some expectation is open or the score can change. Those that are `known` are not run again.

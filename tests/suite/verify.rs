@@ -185,6 +185,7 @@ fn a_time_out_near_the_limit_is_confirmed_unless_another_case_shows_a_clear_one(
     let names =
         |one: &Value| Value::from_iter(one["cases"].as_array().unwrap().iter().map(|case| case["name"].clone()));
     assert_eq!((names(clear), names(near)), (json!(["secret/2"]), json!(["secret/1", "secret/2"])), "{report}");
+    assert_eq!([&clear["reason"], &near["reason"]], [&json!("left out secret/1, near the time limit"), &Value::Null]);
     assert!(near["notes"].to_string().contains("run again alone"), "{report}");
     assert!([clear, near].iter().all(|one| one["status"] == "passed"), "{report}");
 }
